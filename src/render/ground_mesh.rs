@@ -1,6 +1,6 @@
 //! Chooses the terrain's patches: a walk down the quadtree, near ones first.
 
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::plan::Lens;
 use crate::gpu::shaders::{GROUND_LEVELS, MESH_RANGE, PATCH_CELLS, Patch};
@@ -40,17 +40,28 @@ impl Node {
         lens.local_box(self.index * self.size_m(), self.size_m(), low_m, high_m)
     }
 
+    /// Its corners, in local X and Z.
+    pub fn square(self, lens: &Lens) -> [Vec2; 2] {
+        let min = (self.index * self.size_m() - lens.origin.xz()).as_vec2();
+        [min, min + self.size_m() as f32]
+    }
+
     /// The horizontal distance from the eye to its nearest point.
     pub fn distance_m(self, lens: &Lens) -> f32 {
-        let [min, max] = self.bounds(lens, 0.0, 0.0);
-        (lens.eye.clamp(min, max) - lens.eye).with_y(0.0).length()
+        let [min, max] = self.square(lens);
+        lens.eye.xz().clamp(min, max).distance(lens.eye.xz())
+    }
+
+    /// Whether any of it is near enough to be meshed by `level` or a finer one.
+    pub fn is_in_range(self, lens: &Lens, level: usize) -> bool {
+        self.distance_m(lens).powi(2) + lens.eye_height_m.powi(2) < range_m(level).powi(2)
     }
 
     /// Its four children, the nearest to the eye first.
     pub fn children(self, lens: &Lens) -> [Self; 4] {
-        let [min, max] = self.bounds(lens, 0.0, 0.0);
-        let beyond = lens.eye.cmpgt(0.5 * (min + max));
-        let nearest = IVec2::new(beyond.test(0).into(), beyond.test(2).into());
+        let [min, max] = self.square(lens);
+        let beyond = lens.eye.xz().cmpgt(min.midpoint(max));
+        let nearest = IVec2::from(beyond);
         [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| Self {
             level: self.level - 1,
             index: 2 * self.index + (nearest ^ step),
@@ -77,8 +88,12 @@ pub fn select(lens: &Lens, ground: &Residency, patches: &mut Vec<Patch>) {
 }
 
 fn visit(node: Node, lens: &Lens, ground: &Residency, patches: &mut Vec<Patch>) {
-    if node.level > 0 && node.distance_m(lens).hypot(lens.eye_height_m) < range_m(node.level - 1) {
-        // Not culled here: a coarse level's bounds need not hold a finer level's peaks.
+    // Heights cull only the leaves: a coarse level's bounds need not hold a finer level's peaks.
+    let [min, max] = node.square(lens);
+    if !lens.frustum.touches_column(min, max) {
+        return;
+    }
+    if node.level > 0 && node.is_in_range(lens, node.level - 1) {
         for child in node.children(lens) {
             visit(child, lens, ground, patches);
         }

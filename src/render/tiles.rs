@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::ground_mesh::{Node, range_m};
+use super::ground_mesh::Node;
 use super::plan::Lens;
 use super::species::longest_m;
 use crate::gpu::shaders::{self, Frame, PLACE_GROUP, Shape, Species, TILE_M, Tile};
@@ -26,14 +26,27 @@ struct Walk<'a> {
     ground: &'a Residency,
     frame: &'a Frame,
     species: &'a [Species],
+    /// The farthest that any blade or tuft can reach out of its tile.
+    reach_m: f32,
 }
+
+/// A ground sample's stature is a byte, of which this is 1.
+const USUAL_STATURE: f32 = 128.0;
+const TALLEST_STATURE: f32 = u8::MAX as f32 / USUAL_STATURE;
 
 /// How far from where it was placed any part of a blade can be.
 pub fn reach_m(species: &Species, stature: f32) -> f32 {
     /// A point lies within this many clump sizes of its clump's centre.
     const CLUMP_RADIUS: f32 = 1.5;
+    /// The tile pass culls by a sphere somewhat larger than the blade is long, plus its width.
+    const LENGTHS: f32 = 1.25;
+    const WIDEST_M: f32 = 0.3;
     let clump_m = shaders::CLUMP_PERIOD_M as f32 / species.clumps_per_period as f32;
-    1.25 * longest_m(species) * stature + CLUMP_RADIUS * clump_m * species.clump_pull + 0.3
+    LENGTHS * longest_m(species) * stature + CLUMP_RADIUS * clump_m * species.clump_pull + WIDEST_M
+}
+
+fn card_reach_m(frame: &Frame, stature: f32) -> f32 {
+    frame.card_height_m.y * stature + frame.card_width_m
 }
 
 impl Tiles {
@@ -60,6 +73,10 @@ impl Tiles {
                 ground,
                 frame,
                 species,
+                reach_m: (species
+                    .iter()
+                    .map(|species| reach_m(species, TALLEST_STATURE)))
+                .fold(card_reach_m(frame, TALLEST_STATURE), f32::max),
             };
             for node in Node::around(lens, Self::ROOT_LEVEL, frame.grass_distance_m) {
                 self.visit(node, &walk);
@@ -68,15 +85,16 @@ impl Tiles {
     }
 
     fn visit(&mut self, node: Node, walk: &Walk) {
-        let distance_m = node.distance_m(walk.lens);
-        if distance_m > walk.frame.grass_distance_m {
+        let [min, max] = node.square(walk.lens);
+        if node.distance_m(walk.lens) > walk.frame.grass_distance_m
+            || !(walk.lens.frustum).touches_column(min - walk.reach_m, max + walk.reach_m)
+        {
             return;
         }
         // Roots stand on the level that is the mesh here, and take their species from the one finer.
-        let lod_distance_m = distance_m.hypot(walk.lens.eye_height_m);
         let top = shaders::GROUND_LEVELS as usize - 1;
         let level = (node.level..top)
-            .find(|&level| lod_distance_m < range_m(level))
+            .find(|&level| node.is_in_range(walk.lens, level))
             .unwrap_or(top);
         let [own, finer] = [level, level.saturating_sub(1).max(node.level)].map(|level| {
             walk.ground
@@ -93,7 +111,7 @@ impl Tiles {
             return;
         }
         // Finer levels can rise above this one's bounds, though hardly by its own width.
-        let slack = Vec3::new(0.0, node.size_m() as f32, 0.0) + walk.frame.tallest_canopy_m + 20.0;
+        let slack = Vec3::new(0.0, node.size_m() as f32, 0.0) + walk.reach_m;
         let [min, max] = node.bounds(walk.lens, own.low_m, own.high_m);
         if walk.lens.frustum.touches_box(min - slack, max + slack) {
             for child in node.children(walk.lens) {
@@ -113,7 +131,7 @@ impl Tiles {
             ..
         }: &Walk,
     ) {
-        let stature = f32::from(bounds.stature) / 128.0;
+        let stature = f32::from(bounds.stature) / USUAL_STATURE;
         let present = (0..)
             .zip(species)
             .filter(|(index, _)| bounds.species >> index & 1 == 1);
@@ -126,10 +144,7 @@ impl Tiles {
             });
         let cards = frame.grass_kind == shaders::KIND_CARD;
         if cards && bounds.species != 0 {
-            (most, margin_m) = (
-                frame.cards_per_tile,
-                frame.card_height_m.y * stature + frame.card_width_m,
-            );
+            (most, margin_m) = (frame.cards_per_tile, card_reach_m(frame, stature));
         }
         for step in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
             let cell = patch.index * (patch.size_m() / TILE_M) + step;

@@ -54,7 +54,7 @@ impl Plan {
             eye: local(&now.lod_camera),
             eye_height_m: self.ground.eye_height_m(),
             frustum: match view.skip_culling {
-                true => Frustum::EVERYTHING,
+                true => Frustum::everything(),
                 false => Frustum::new(widened.clip_from_local(origin, aspect)),
             },
         };
@@ -70,7 +70,7 @@ impl Plan {
             ray_right,
             ray_down,
             size_px: size,
-            cull_planes: lens.frustum.planes,
+            cull_planes: lens.frustum.planes(),
             lod_eye: lens.eye,
             eye_height_m: lens.eye_height_m,
             previous_lod_eye: local(&before.lod_camera),
