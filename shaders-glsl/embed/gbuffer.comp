@@ -16,8 +16,7 @@ layout(binding = BIND_MOTION, rg16f) writeonly uniform image2D motions;
 Surface canopy_surface(Hit hit, float depth, Exposure exposure, out vec2 open) {
     float sharpness;
     Clump clump = far_clump(hit.canopy.dominant, hit.surface.position.xz, hit.footprint_m, sharpness);
-    float seen_share = 1.0 / depth - 1.0 / (exp(min(depth, 30.0)) - 1.0);
-    Surface leaf = mean_leaf(hit.canopy, clump, mix(0.15, 1.0, height_below(saturate(seen_share))));
+    Surface leaf = mean_leaf(hit.canopy, clump, depth);
     // Leaves that face the eye fill most of the view.
     leaf.normal = direction_of(hit.ground_normal + 0.7 * hit.to_eye);
     float sun_extinction = leaf_extinction(dot(frame.sun, hit.ground_normal)) * hot_spot(hit.to_eye);

@@ -13,7 +13,6 @@
 #include "light/canopy_light.glsl"
 #include "light/leaf.glsl"
 
-
 // The mean of exp(-extinction * x) over the leaves that the eye sees, where x is the share of the
 // canopy above a leaf and `view_depth` the whole canopy's optical depth along the line of sight.
 float seen_mean(float extinction, float view_depth) {
@@ -34,8 +33,10 @@ Clump far_clump(uint kind, vec2 point, float footprint_m, out float sharpness) {
     return in_patches(clump, clump_point, 0.6 * footprint_m);
 }
 
-// The mean look of the leaves and heads that the eye sees.
-Surface mean_leaf(Canopy canopy, Clump clump, float along) {
+// The mean look of the leaves that the eye sees, which are those at its mean depth in the canopy.
+Surface mean_leaf(Canopy canopy, Clump clump, float view_depth) {
+    float seen_share = 1.0 / view_depth - 1.0 / (exp(min(view_depth, 30.0)) - 1.0);
+    float along = mix(0.15, 1.0, height_below(saturate(seen_share)));
     Surface leaf = plain_surface(vec3(0.0), UP, 0.0);
     leaf.albedo = vec3(0.0);
     float total = 1e-6;
@@ -97,9 +98,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
     float sharpness;
     Clump clump = far_clump(kind, position.xz, footprint_m, sharpness);
 
-    float depth = view_depth(canopy, ground_normal, to_eye);
-    float seen_share = 1.0 / depth - 1.0 / (exp(min(depth, 30.0)) - 1.0);
-    Surface leaf = mean_leaf(canopy, clump, mix(0.15, 1.0, height_below(saturate(seen_share))));
+    Surface leaf = mean_leaf(canopy, clump, view_depth(canopy, ground_normal, to_eye));
 
     vec2 gust_px = 1.0 / (footprint_m * vec2(length(frame.wind.layers[0].rows.xy), length(frame.wind.layers[1].rows.xy)));
     vec2 push = wind_lean(wind_velocity(frame.wind, position.xz, smoothstep(1.0, 4.0, gust_px))) * species[kind].compliance;
