@@ -63,14 +63,9 @@ fn allocations(rig: &mut Rig, view: &View) -> u64 {
     ALLOCATIONS.get() - before
 }
 
-#[test]
-fn a_steady_frame_allocates_nothing_standing_or_flying() {
-    let mut rig = Rig::new(&[
-        "terrain.noise=none",
-        "wind.speed=5",
-        "movers=[{ path = [[0, -3], [4, -5], [-2, -6]], repeat = true, figure = true }]",
-        "exclude=[{ shape = 'path', points = [[2, 9], [2, -50], [4, -200]], width = 1 }]",
-    ]);
+/// Stands until the renderer has settled, then checks that neither standing nor flying on allocates.
+fn check_steady(settings: &[&str]) {
+    let mut rig = Rig::new(settings);
     let mut view = rig.view([0.0, 0.0], 12.0, 0.0, -25.0);
     let bodies = [Body::sphere(view.camera.position - DVec3::Y * 11.8, 0.5)];
     (view.bodies, view.probes) = (&bodies, &[DVec2::ZERO]);
@@ -95,4 +90,25 @@ fn a_steady_frame_allocates_nothing_standing_or_flying() {
     assert_eq!(run(6, 0.0, true), [0; 6]);
     // Far enough for new chunks to be asked for and taken in.
     assert_eq!(run(30, 10.0, true), [0; 30]);
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing_standing_or_flying() {
+    let settings = [
+        "terrain.noise=none",
+        "wind.speed=5",
+        "movers=[{ path = [[0, -3], [4, -5], [-2, -6]], repeat = true, figure = true }]",
+        "exclude=[{ shape = 'path', points = [[2, 9], [2, -50], [4, -200]], width = 1 }]",
+    ];
+    check_steady(&settings);
+}
+
+#[test]
+fn nor_does_one_with_scatter_and_a_grassy_mesh() {
+    let settings = [
+        "render.quality=low",
+        "scatter.stones={ model = 'boulder', spacing = 12, distance = 40 }",
+        "meshes=[{ model = 'boulder', position = [0, 0, -40], scale = 4, grass = {} }]",
+    ];
+    check_steady(&settings);
 }

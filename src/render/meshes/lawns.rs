@@ -156,6 +156,10 @@ impl Lawns {
         pages: &[Page],
     ) -> Result<()> {
         self.in_view.clear();
+        // Room for them all, so that no turn or step of the camera allocates.
+        let plots = self.placed.iter().chain(self.rock.iter().map(|it| &it.2));
+        self.in_view
+            .reserve(plots.map(|plot| plot.spheres.len()).sum());
         let mut add = |plot: &Plot, band_m: Vec2, vigour: f32| {
             let origin = (plot.origin_m - frame.origin.as_dvec3()).as_vec3();
             for (first_sod, sphere) in plot

@@ -267,6 +267,7 @@ impl Meshes {
         if sizes != self.scratch.sizes {
             retired.replace(&mut self.scratch, Scratch::new(commands.device(), sizes)?);
             self.site_revisions = vec![0; sizes.kinds * WINDOW_PAGES];
+            self.pending.sites.reserve(self.site_revisions.len());
             self.pending.is_scratch_new = true;
             self.maps = Maps::default();
         }
