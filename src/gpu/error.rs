@@ -23,6 +23,7 @@ pub enum Error {
     NoValidationLayer,
     /// A picture is empty, or larger than the device allows.
     #[error("cannot draw {width}x{height} pixels on this GPU; choose a size from 1x1 to {limit}")]
+    #[non_exhaustive]
     Size {
         /// The width asked for.
         width: u32,

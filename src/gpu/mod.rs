@@ -40,7 +40,7 @@ pub use descriptor::{Bindings, Descriptor};
 pub use device::{Device, DeviceHandles};
 pub use error::Error;
 pub use image::{Image, ImageDesc, Sampler};
-pub use kernel::Kernel;
+pub use kernel::{Kernel, Variants};
 pub use owned::Owned;
 pub use pipeline::{DrawDesc, Pipeline, Shader};
 pub use profiler::PassTime;

@@ -76,7 +76,8 @@ pub struct Frames {
     /// How long the last frame took to record and submit, not counting waits for the GPU.
     pub cpu_time: Duration,
     frames: Vec<Frame>,
-    spare: Frame,
+    /// For what runs between frames, such as a read-back.
+    between: (CommandBuffer, Recorder),
     compute_done: Owned<vk::Semaphore>,
     graphics_done: Owned<vk::Semaphore>,
     /// Each timeline reaches N + 1 when its queue has finished frame N.
@@ -114,7 +115,10 @@ impl Frames {
             frames: (0..FRAMES_IN_FLIGHT)
                 .map(|index| frame(&format!("frame {index}")))
                 .collect::<gpu::Result<_>>()?,
-            spare: frame("read-back")?,
+            between: (
+                CommandBuffer::new(gpu, "read-back", device.families[0])?,
+                Recorder::new(device, "read-back")?,
+            ),
             compute_done: timeline("compute timeline")?,
             graphics_done: timeline("graphics timeline")?,
             submitted: 0,
@@ -230,10 +234,11 @@ impl Frames {
     ) -> gpu::Result<()> {
         self.finish()?;
         let device = &self.gpu.device.raw;
+        let (buffer, recorder) = &mut self.between;
         // SAFETY: the device is idle, and the queue is locked for the submission.
         unsafe {
-            let raw = self.spare.graphics.begin()?;
-            record(&mut self.spare.recorder.begin(raw)?, &self.renderer)?;
+            let raw = buffer.begin()?;
+            record(&mut recorder.begin(raw)?, &self.renderer)?;
             device.end_command_buffer(raw)?;
             device.queue_submit(
                 self.gpu.queues().graphics,

@@ -9,7 +9,32 @@ use crate::gpu::shaders::{self, Binding, PaintCorner};
 use crate::gpu::{Access, Commands, Image, ImageDesc, Pipeline, Result, Sampler};
 
 /// The one texture of a [`Painting`]. Like its colours, it is sRGB with premultiplied alpha.
-pub type Atlas = image::RgbaImage;
+#[derive(Clone, Debug, Default)]
+pub struct Atlas {
+    size: UVec2,
+    texels: Vec<[u8; 4]>,
+}
+
+impl Atlas {
+    /// The largest side that every Vulkan device can hold.
+    pub const MOST_SIDE: u32 = 4096;
+
+    /// A transparent atlas. A side over [`Self::MOST_SIDE`] is cut to that.
+    pub fn new(size: UVec2) -> Self {
+        let size = size.min(UVec2::splat(Self::MOST_SIDE));
+        Self {
+            size,
+            texels: vec![[0; 4]; size.element_product() as usize],
+        }
+    }
+
+    /// Sets one texel, counted from the top left. One outside the atlas is ignored.
+    pub fn set(&mut self, texel: UVec2, color: [u8; 4]) {
+        if texel.cmplt(self.size).all() {
+            self.texels[(texel.y * self.size.x + texel.x) as usize] = color;
+        }
+    }
+}
 
 /// A corner of a triangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +89,7 @@ impl Painting {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.indices.is_empty() || self.atlas.is_empty()
+        self.indices.is_empty() || self.atlas.texels.is_empty()
     }
 }
 
@@ -107,13 +132,10 @@ impl Painter {
         let atlas = match &mut self.atlas {
             Some((source, atlas)) if Arc::ptr_eq(source, &painting.atlas) => atlas,
             stale => {
-                let mut desc = ImageDesc::texture(
-                    vk::Format::R8G8B8A8_UNORM,
-                    painting.atlas.dimensions().into(),
-                );
+                let mut desc = ImageDesc::texture(vk::Format::R8G8B8A8_UNORM, painting.atlas.size);
                 desc.mips = 1;
                 let atlas = Image::new(device, "paint atlas", desc)?;
-                commands.upload_texture(&atlas, 4, &[painting.atlas.as_raw()])?;
+                commands.upload_texture(&atlas, 4, &[painting.atlas.texels.as_flattened()])?;
                 commands.barrier(&[(&atlas, Access::ComputeRead, Access::DrawRead)]);
                 &stale.insert((painting.atlas.clone(), atlas)).1
             }

@@ -29,9 +29,7 @@ impl Embed {
         commands: &mut Commands,
         bindings: &dyn Bindings,
     ) -> Result<()> {
-        commands.pass(c"relight", |commands| {
-            commands.dispatch_over(&mut self.relight, bindings, UVec2::ONE)
-        })
+        commands.pass_over(c"relight", &mut self.relight, &[], bindings, UVec2::ONE)
     }
 
     pub fn record_claim(
@@ -40,9 +38,7 @@ impl Embed {
         bindings: &dyn Bindings,
         frame: &Frame,
     ) -> Result<()> {
-        commands.pass(c"claim", |commands| {
-            commands.dispatch_over(&mut self.claim, bindings, frame.size_px)
-        })
+        commands.pass_over(c"claim", &mut self.claim, &[], bindings, frame.size_px)
     }
 
     pub fn record_veil(
@@ -52,14 +48,13 @@ impl Embed {
         frame: &Frame,
         has_meshes: bool,
     ) -> Result<()> {
-        commands.pass(c"veil", |commands| {
-            commands.dispatch_variant_over(
-                &mut self.veil,
-                &[has_meshes.into()],
-                bindings,
-                frame.size_px,
-            )
-        })
+        commands.pass_over(
+            c"veil",
+            &mut self.veil,
+            &[has_meshes.into()],
+            bindings,
+            frame.size_px,
+        )
     }
 
     pub fn record_gbuffer(
@@ -69,14 +64,13 @@ impl Embed {
         frame: &Frame,
         has_meshes: bool,
     ) -> Result<()> {
-        commands.pass(c"gbuffer", |commands| {
-            commands.dispatch_variant_over(
-                &mut self.gbuffer,
-                &[has_meshes.into()],
-                bindings,
-                frame.size_px,
-            )
-        })
+        commands.pass_over(
+            c"gbuffer",
+            &mut self.gbuffer,
+            &[has_meshes.into()],
+            bindings,
+            frame.size_px,
+        )
     }
 
     pub fn record_export_depth(
@@ -85,8 +79,12 @@ impl Embed {
         bindings: &dyn Bindings,
         frame: &Frame,
     ) -> Result<()> {
-        commands.pass(c"export_depth", |commands| {
-            commands.dispatch_over(&mut self.export_depth, bindings, frame.size_px)
-        })
+        commands.pass_over(
+            c"export_depth",
+            &mut self.export_depth,
+            &[],
+            bindings,
+            frame.size_px,
+        )
     }
 }

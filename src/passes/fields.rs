@@ -24,9 +24,7 @@ impl Fields {
         commands: &mut Commands,
         bindings: &dyn Bindings,
     ) -> Result<()> {
-        commands.pass(c"grass_trample", |commands| {
-            commands.dispatch_over(&mut self.trample, bindings, SIZE)
-        })
+        commands.pass_over(c"grass_trample", &mut self.trample, &[], bindings, SIZE)
     }
 
     pub fn record_canopy(
@@ -34,8 +32,6 @@ impl Fields {
         commands: &mut Commands,
         bindings: &dyn Bindings,
     ) -> Result<()> {
-        commands.pass(c"grass_canopy", |commands| {
-            commands.dispatch_over(&mut self.canopy, bindings, SIZE)
-        })
+        commands.pass_over(c"grass_canopy", &mut self.canopy, &[], bindings, SIZE)
     }
 }

@@ -7,14 +7,13 @@ use ash::vk;
 use crate::gpu::shaders::{
     self, Arguments, BIN_FAR_HARDWARE, BIN_NEAR_HARDWARE, CARD_QUADS, Frame, NEAR_SEGMENTS,
 };
-use crate::gpu::{Bindings, Buffer, Commands, Device, DrawDesc, Pipeline, Result};
+use crate::gpu::{Bindings, Buffer, Commands, Device, DrawDesc, Pipeline, Result, Variants};
 
 pub struct GrassDraw {
     /// A far blade uses the first five of a near blade's triangles.
     strip_indices: Buffer,
     card_indices: Buffer,
-    /// Each is made when first used, and is kept with the kind and constants that it was made for.
-    pipelines: Vec<((u32, [u32; 2]), Pipeline)>,
+    pipelines: Variants,
 }
 
 /// Two triangles between the vertex pairs that start at `first` and `first + 2`. Both begin in the
@@ -32,7 +31,7 @@ impl GrassDraw {
         Ok(Self {
             strip_indices: Buffer::of_indices(device, "blade indices", &strip)?,
             card_indices: Buffer::of_indices(device, "card indices", &cards)?,
-            pipelines: Vec::new(),
+            pipelines: Variants::default(),
         })
     }
 
@@ -41,39 +40,6 @@ impl GrassDraw {
             shaders::KIND_CARD => &self.card_indices,
             _ => &self.strip_indices,
         }
-    }
-
-    fn pipeline(
-        &mut self,
-        device: &Arc<Device>,
-        kind: u32,
-        constants: [u32; 2],
-    ) -> Result<&Pipeline> {
-        let key = (kind, constants);
-        if let Some(index) = self
-            .pipelines
-            .iter()
-            .position(|(made_for, _)| *made_for == key)
-        {
-            return Ok(&self.pipelines[index].1);
-        }
-        let (vertex, fragment) = match kind {
-            shaders::KIND_CARD => (
-                &shaders::GRASS_DRAW_CARDS_VERT,
-                &shaders::GRASS_DRAW_CARDS_FRAG,
-            ),
-            _ => (&shaders::GRASS_DRAW_VERT, &shaders::GRASS_DRAW_FRAG),
-        };
-        let desc = DrawDesc {
-            vertex,
-            fragment: Some(fragment),
-            constants: &constants,
-            cull: vk::CullModeFlags::NONE,
-        };
-        Ok(&self
-            .pipelines
-            .push_mut((key, Pipeline::draw(device, &desc)?))
-            .1)
     }
 
     /// Draws the near bin first, so that it hides what it can of the far one.
@@ -85,18 +51,26 @@ impl GrassDraw {
         arguments: &Buffer,
         has_heads: bool,
     ) -> Result<()> {
+        let (vertex, fragment) = match frame.grass_kind {
+            shaders::KIND_CARD => (
+                &shaders::GRASS_DRAW_CARDS_VERT,
+                &shaders::GRASS_DRAW_CARDS_FRAG,
+            ),
+            _ => (&shaders::GRASS_DRAW_VERT, &shaders::GRASS_DRAW_FRAG),
+        };
         commands.pass(c"grass_draw", |commands| {
             commands.bind_indices(self.indices(frame));
             for bin in [BIN_NEAR_HARDWARE, BIN_FAR_HARDWARE] {
-                let cuts_heads = has_heads && bin == BIN_NEAR_HARDWARE;
-                commands.bind(
-                    self.pipeline(
-                        commands.device(),
-                        frame.grass_kind,
-                        [bin, cuts_heads.into()],
-                    )?,
-                    bindings,
-                )?;
+                let cuts_heads = u32::from(has_heads && bin == BIN_NEAR_HARDWARE);
+                let desc = DrawDesc {
+                    vertex,
+                    fragment: Some(fragment),
+                    constants: &[bin, cuts_heads],
+                    cull: vk::CullModeFlags::NONE,
+                };
+                let make = || Pipeline::draw(commands.device(), &desc);
+                let key = [frame.grass_kind, bin, cuts_heads];
+                commands.bind(self.pipelines.get(&key, make)?, bindings)?;
                 commands.draw_indexed_indirect(arguments, bin as usize * size_of::<Arguments>());
             }
             Ok(())

@@ -6,7 +6,7 @@ use crate::gpu::shaders::{
     self, GROUP_SIDE, LAWN_SODS, MeshWork, QUEUE_BLOCKS, QUEUE_CLUSTERS, QUEUE_INSTANCES,
     ScatterKind,
 };
-use crate::gpu::{Bindings, Buffer, Commands, DrawDesc, Image, Kernel, Pipeline, Result};
+use crate::gpu::{Bindings, Buffer, Commands, DrawDesc, Image, Kernel, Pipeline, Result, Variants};
 
 /// What the compute rasteriser draws into. The value is the offset of its queues.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub struct Meshes {
     raster: [Kernel; 2],
     shelter: Kernel,
     weed: Kernel,
-    draw: Option<Pipeline>,
+    draw: Variants,
 }
 
 fn queue_offset(queue: u32) -> usize {
@@ -39,7 +39,7 @@ impl Meshes {
             raster: [&shaders::MESH_RASTER_COMP, &shaders::MESH_MAPS_COMP].map(Kernel::new),
             shelter: Kernel::new(&shaders::MESH_SHELTER_COMP),
             weed: Kernel::new(&shaders::MESH_WEED_COMP),
-            draw: None,
+            draw: Variants::default(),
         }
     }
 
@@ -116,9 +116,13 @@ impl Meshes {
         bindings: &dyn Bindings,
         shelter: &Image,
     ) -> Result<()> {
-        commands.pass(c"mesh_shelter", |commands| {
-            commands.dispatch_over(&mut self.shelter, bindings, shelter.desc.size)
-        })
+        commands.pass_over(
+            c"mesh_shelter",
+            &mut self.shelter,
+            &[],
+            bindings,
+            shelter.desc.size,
+        )
     }
 
     pub fn record_weed(&mut self, commands: &mut Commands, bindings: &dyn Bindings) -> Result<()> {
@@ -144,10 +148,9 @@ impl Meshes {
             constants: &[],
             cull: vk::CullModeFlags::NONE,
         };
-        let pipeline = match &mut self.draw {
-            Some(pipeline) => pipeline,
-            none => none.insert(Pipeline::draw(commands.device(), &desc)?),
-        };
+        let pipeline = self
+            .draw
+            .get(&[], || Pipeline::draw(commands.device(), &desc))?;
         commands.pass(c"mesh_draw", |commands| {
             commands.bind(pipeline, bindings)?;
             commands.draw_indirect(work, std::mem::offset_of!(MeshWork, draw));

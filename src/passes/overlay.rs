@@ -3,13 +3,12 @@
 use ash::vk;
 
 use crate::gpu::shaders::{self, Arguments, BIN_FAR_HARDWARE, BIN_NEAR_HARDWARE, Binding, Frame};
-use crate::gpu::{Bindings, Buffer, Commands, Image, Kernel, Pipeline, Result};
+use crate::gpu::{Bindings, Buffer, Commands, Image, Kernel, Pipeline, Result, Variants};
 use crate::world::residency::Page;
 
 pub struct Overlay {
     paint: Kernel,
-    /// For blades and for tufts, a pipeline for each bin.
-    overdraw: [[Option<Pipeline>; 2]; 2],
+    overdraw: Variants,
 }
 
 impl Overlay {
@@ -30,35 +29,20 @@ impl Overlay {
         [indices, arguments]: [&Buffer; 2],
         picture: &Image,
     ) -> Result<()> {
-        let (vertex, fragment, pipelines) = match frame.grass_kind {
+        let (vertex, fragment) = match frame.grass_kind {
             shaders::KIND_CARD => (
                 &shaders::GRASS_DRAW_CARDS_VERT,
                 &shaders::POST_OVERDRAW_CARDS_FRAG,
-                &mut self.overdraw[1],
             ),
-            _ => (
-                &shaders::GRASS_DRAW_VERT,
-                &shaders::POST_OVERDRAW_FRAG,
-                &mut self.overdraw[0],
-            ),
+            _ => (&shaders::GRASS_DRAW_VERT, &shaders::POST_OVERDRAW_FRAG),
         };
-        let bins = [BIN_NEAR_HARDWARE, BIN_FAR_HARDWARE]
-            .into_iter()
-            .zip(pipelines);
+        let bins = [BIN_NEAR_HARDWARE, BIN_FAR_HARDWARE].into_iter();
         commands.pass(c"overdraw", |commands| {
             commands.render_over(picture, vk::AttachmentLoadOp::CLEAR, |commands| {
                 commands.bind_indices(indices);
-                for (bin, pipeline) in bins.filter(|_| frame.grass_kind != shaders::KIND_TERRAIN) {
-                    let pipeline = match pipeline {
-                        Some(pipeline) => pipeline,
-                        none => none.insert(Pipeline::blended(
-                            commands.device(),
-                            vertex,
-                            fragment,
-                            &[bin],
-                        )?),
-                    };
-                    commands.bind(pipeline, bindings)?;
+                for bin in bins.filter(|_| frame.grass_kind != shaders::KIND_TERRAIN) {
+                    let make = || Pipeline::blended(commands.device(), vertex, fragment, &[bin]);
+                    commands.bind(self.overdraw.get(&[frame.grass_kind, bin], make)?, bindings)?;
                     commands
                         .draw_indexed_indirect(arguments, bin as usize * size_of::<Arguments>());
                 }
@@ -83,8 +67,6 @@ impl Overlay {
             Binding::PageFades => fades,
             other => bindings.get(other),
         };
-        commands.pass(c"overlay", |commands| {
-            commands.dispatch_over(&mut self.paint, &bindings, frame.size_px)
-        })
+        commands.pass_over(c"overlay", &mut self.paint, &[], &bindings, frame.size_px)
     }
 }

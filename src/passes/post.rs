@@ -24,9 +24,13 @@ impl Post {
         bindings: &dyn Bindings,
         frame: &Frame,
     ) -> Result<()> {
-        commands.pass(c"temporal", |commands| {
-            commands.dispatch_over(&mut self.temporal, bindings, frame.size_px)
-        })
+        commands.pass_over(
+            c"temporal",
+            &mut self.temporal,
+            &[],
+            bindings,
+            frame.size_px,
+        )
     }
 
     /// Makes one level of the bloom, `glow`, from the picture or the level before it.
@@ -48,7 +52,7 @@ impl Post {
             Binding::BloomTarget => bindings.get(CHAIN[level + 1]),
             other => bindings.get(other),
         };
-        commands.dispatch_over(&mut self.bloom, &step, glow.desc.size)
+        commands.dispatch_over(&mut self.bloom, &[], &step, glow.desc.size)
     }
 
     pub fn record_tone_map(
@@ -57,8 +61,12 @@ impl Post {
         bindings: &dyn Bindings,
         frame: &Frame,
     ) -> Result<()> {
-        commands.pass(c"tone_map", |commands| {
-            commands.dispatch_over(&mut self.tone_map, bindings, frame.size_px)
-        })
+        commands.pass_over(
+            c"tone_map",
+            &mut self.tone_map,
+            &[],
+            bindings,
+            frame.size_px,
+        )
     }
 }

@@ -22,9 +22,7 @@ impl Shade {
         bindings: &dyn Bindings,
         frame: &Frame,
     ) -> Result<()> {
-        commands.pass(c"resolve", |commands| {
-            commands.dispatch_over(&mut self.resolve, bindings, frame.size_px)
-        })
+        commands.pass_over(c"resolve", &mut self.resolve, &[], bindings, frame.size_px)
     }
 
     pub fn record(
@@ -34,13 +32,12 @@ impl Shade {
         frame: &Frame,
         has_meshes: bool,
     ) -> Result<()> {
-        commands.pass(c"shade", |commands| {
-            commands.dispatch_variant_over(
-                &mut self.shade,
-                &[has_meshes.into()],
-                bindings,
-                frame.size_px,
-            )
-        })
+        commands.pass_over(
+            c"shade",
+            &mut self.shade,
+            &[has_meshes.into()],
+            bindings,
+            frame.size_px,
+        )
     }
 }

@@ -25,9 +25,13 @@ impl Sky {
         bindings: &dyn Bindings,
         table: &Image,
     ) -> Result<()> {
-        commands.pass(c"sky_transmittance", |commands| {
-            commands.dispatch_over(&mut self.transmittance, bindings, table.desc.size)
-        })
+        commands.pass_over(
+            c"sky_transmittance",
+            &mut self.transmittance,
+            &[],
+            bindings,
+            table.desc.size,
+        )
     }
 
     pub fn record_multiple_scattering(
@@ -36,9 +40,13 @@ impl Sky {
         bindings: &dyn Bindings,
         table: &Image,
     ) -> Result<()> {
-        commands.pass(c"sky_scattering", |commands| {
-            commands.dispatch_over(&mut self.multiple_scattering, bindings, table.desc.size)
-        })
+        commands.pass_over(
+            c"sky_scattering",
+            &mut self.multiple_scattering,
+            &[],
+            bindings,
+            table.desc.size,
+        )
     }
 
     pub fn record_view(
@@ -47,14 +55,16 @@ impl Sky {
         bindings: &dyn Bindings,
         table: &Image,
     ) -> Result<()> {
-        commands.pass(c"sky_view", |commands| {
-            commands.dispatch_over(&mut self.view, bindings, table.desc.size)
-        })
+        commands.pass_over(c"sky_view", &mut self.view, &[], bindings, table.desc.size)
     }
 
     pub fn record_light(&mut self, commands: &mut Commands, bindings: &dyn Bindings) -> Result<()> {
-        commands.pass(c"sky_light", |commands| {
-            commands.dispatch_over(&mut self.light, bindings, glam::UVec2::ONE)
-        })
+        commands.pass_over(
+            c"sky_light",
+            &mut self.light,
+            &[],
+            bindings,
+            glam::UVec2::ONE,
+        )
     }
 }

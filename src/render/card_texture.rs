@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4};
 
 use super::noise_texture::halve;
 use crate::math::hash;
-use crate::scene::{Color, Species};
+use crate::scene::Color;
 use crate::world;
 
 pub const SIDE: usize = 512;
@@ -14,11 +14,11 @@ pub const SIDE: usize = 512;
 /// Linear colour multiplied by alpha, so that empty texels do not darken the mips.
 type Texels = Vec<Vec4>;
 
-/// A fan of tapering blades that lean outwards, the hindmost darkest.
-pub fn generate(species: &Species) -> Vec<u8> {
+/// A fan of tapering blades that lean outwards, the hindmost darkest. The colours run from root to tip.
+pub fn generate(colors: [Color; 3]) -> Vec<u8> {
     const BLADES: u32 = 90;
     let mut texels = vec![Vec4::ZERO; SIDE * SIDE];
-    let colors = [species.root_color, species.color, species.tip_color].map(Color::linear);
+    let colors = colors.map(Color::linear);
     for blade in 0..BLADES {
         let [place, shape, look] =
             [0, 1, 2].map(|draw| hash::unit2(hash::mix(3 * blade + draw + 1)));
@@ -102,7 +102,7 @@ mod tests {
 
     #[test]
     fn mips_keep_their_coverage() {
-        let bytes = generate(&Species::default());
+        let bytes = generate([Color::hex(0x4a7a2a); 3]);
         let mut alphas = bytes.iter().skip(3).step_by(4);
         let coverage: Vec<f32> = (0..7)
             .map(|mip| {

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::Error;
 use crate::gpu::shaders::{self, *};
 use crate::scene::{Color, Scene};
 
@@ -136,18 +137,16 @@ impl Overlay {
 }
 
 impl FromStr for Overlay {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, Error> {
         let found = Self::ALL
             .iter()
             .find(|overlay| overlay.name().eq_ignore_ascii_case(name));
         found.copied().ok_or_else(|| {
             let names = Self::ALL.iter().map(|overlay| overlay.name());
-            format!(
-                "there is no overlay `{name}`; {}",
-                crate::scene::suggest(name, names)
-            )
+            let hint = crate::scene::suggest(name, names);
+            Error::Invalid(format!("there is no overlay `{name}`; {hint}"))
         })
     }
 }

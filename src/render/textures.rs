@@ -9,19 +9,22 @@ use glam::{UVec2, Vec2};
 use super::in_flight::Retired;
 use super::{Error, card_texture, cloud_texture, noise_texture};
 use crate::gpu::{self, Commands, Device, Image, ImageDesc, shaders};
-use crate::scene::{Border, GrassMode, MaterialLayer, Scene};
+use crate::scene::{Border, Color, GrassMode, MaterialLayer, Scene};
 use crate::world::texture::{LayerImage, TEXTURE_SIDE, material_textures};
 
 /// The CPU's side: what the scene asks for.
 pub struct SceneImages {
     layers: Vec<Arc<LayerImage>>,
     /// Empty while the scene draws no cards.
-    card: Vec<u8>,
+    card: Arc<[u8]>,
+    /// What the card was drawn in, unless it came from a file.
+    card_colors: Option<[Color; 3]>,
     pub materials: Vec<shaders::Material>,
 }
 
 impl SceneImages {
-    pub fn load(scene: &Scene) -> Result<Self, Error> {
+    /// A card that has not changed is taken from the `earlier` images.
+    pub fn load(scene: &Scene, earlier: Option<&Self>) -> Result<Self, Error> {
         let textures = material_textures(scene)?;
         let materials = (scene.materials.values().zip(&textures.index))
             .map(|(material, images)| {
@@ -45,16 +48,22 @@ impl SceneImages {
                 described
             })
             .collect();
-        let card = match (&scene.cards.texture, scene.species.first()) {
-            _ if scene.grass.mode != GrassMode::Cards => Vec::new(),
-            (Some(path), _) => card_texture::load(path)?,
-            (None, species) => species
-                .map(|(_, species)| card_texture::generate(species))
-                .unwrap_or_default(),
+        let has_cards = scene.grass.mode == GrassMode::Cards;
+        let card_colors = (scene.species.first())
+            .filter(|_| has_cards && scene.cards.texture.is_none())
+            .map(|(_, species)| [species.root_color, species.color, species.tip_color]);
+        let card = match (&scene.cards.texture, card_colors) {
+            (Some(path), _) if has_cards => card_texture::load(path)?.into(),
+            (_, Some(colors)) => match earlier.filter(|it| it.card_colors == card_colors) {
+                Some(earlier) => earlier.card.clone(),
+                None => card_texture::generate(colors).into(),
+            },
+            _ => Arc::default(),
         };
         Ok(Self {
             layers: textures.images,
             card,
+            card_colors,
             materials,
         })
     }
@@ -90,7 +99,7 @@ pub struct Textures {
     pub layer_normals: Image,
     pub card: Image,
     layers_held: Vec<Arc<LayerImage>>,
-    card_held: Vec<u8>,
+    card_held: Arc<[u8]>,
 }
 
 fn upload(

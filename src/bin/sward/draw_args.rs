@@ -80,7 +80,8 @@ type Parsed<T> = std::result::Result<T, String>;
 fn parse_overlay(text: &str) -> Parsed<OverlayArg> {
     match text.trim() {
         "list" => Ok(OverlayArg::List),
-        name => name.parse().map(OverlayArg::Show),
+        name => (name.parse().map(OverlayArg::Show))
+            .map_err(|error: sward::render::Error| error.to_string()),
     }
 }
 

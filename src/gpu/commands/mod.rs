@@ -153,18 +153,22 @@ impl Commands<'_> {
         unsafe { self.vulkan().cmd_dispatch(self.raw, x, y, z) }
     }
 
-    /// Binds and runs a shader that takes a lane for each pixel of `size`.
-    pub fn dispatch_over(
+    /// A pass that is one [`Self::dispatch_over`].
+    pub fn pass_over(
         &mut self,
+        name: &'static CStr,
         kernel: &mut Kernel,
+        constants: &[u32],
         bindings: &dyn Bindings,
         size: UVec2,
     ) -> Result<()> {
-        self.dispatch_variant_over(kernel, &[], bindings, size)
+        self.pass(name, |commands| {
+            commands.dispatch_over(kernel, constants, bindings, size)
+        })
     }
 
-    /// As [`Self::dispatch_over`], with values for specialisation constants 0, 1, and so on.
-    pub fn dispatch_variant_over(
+    /// Binds and runs a shader that takes a lane for each pixel of `size`.
+    pub fn dispatch_over(
         &mut self,
         kernel: &mut Kernel,
         constants: &[u32],

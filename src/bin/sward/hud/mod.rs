@@ -12,8 +12,7 @@ use sward::glam::{UVec2, Vec2};
 use sward::host::{Atlas, Corner, Painting};
 use sward::render::{Overlay, Overlays, Renderer, Stats};
 
-/// The largest atlas that every Vulkan device can hold.
-pub const ATLAS_SIDE: usize = 4096;
+pub const ATLAS_SIDE: usize = Atlas::MOST_SIDE as usize;
 /// How many frames the graph of GPU time spans.
 const HISTORY_FRAMES: usize = 120;
 const MARGIN: f32 = 8.0;
@@ -103,19 +102,17 @@ impl Hud {
             .flatten()
         {
             let ImageData::Color(patch) = &change.image;
-            let [width, height] = patch.size;
-            let patch = Atlas::from_fn(width as u32, height as u32, |x, y| {
-                patch[(x as usize, y as usize)].to_array().into()
-            });
-            match change.pos {
-                Some([x, y]) => {
-                    // A copy, since the renderer tells a new atlas by its address.
-                    let mut atlas = Atlas::clone(&self.atlas);
-                    image::imageops::replace(&mut atlas, &patch, x as i64, y as i64);
-                    self.atlas = atlas.into();
-                }
-                None => self.atlas = patch.into(),
+            let size = UVec2::from(patch.size.map(|side| side as u32));
+            // A copy, since the renderer tells a new atlas by its address.
+            let (mut atlas, corner) = match change.pos {
+                Some([x, y]) => (Atlas::clone(&self.atlas), UVec2::new(x as u32, y as u32)),
+                None => (Atlas::new(size), UVec2::ZERO),
+            };
+            for (index, color) in (0..).zip(&patch.pixels) {
+                let texel = UVec2::new(index % size.x, index / size.x);
+                atlas.set(corner + texel, color.to_array());
             }
+            self.atlas = atlas.into();
         }
         changes.clear();
     }

@@ -1,23 +1,22 @@
 //! The renderer's public face: it owns everything, and records a frame at a time.
 
+mod frame;
+mod results;
+
 use std::sync::Arc;
 
 use ash::vk;
 use glam::UVec2;
 
-use super::bindings::Resources;
-use super::embed::Exchange;
-use super::in_flight::{InFlight, Recorded, Retired};
+use super::in_flight::{InFlight, Retired};
 use super::meshes::{Meshes, Scenery};
 use super::plan::Plan;
-use super::quality::preset;
 use super::resources::{Persistent, Targets};
 use super::ring::Slot;
 use super::stale::Kept;
 use super::textures::{SceneImages, Textures};
-use super::{BladeCounts, Embedding, Error, Outputs, Stats, View, schedule};
-use crate::gpu::shaders::{self, Tally};
-use crate::gpu::{self, Access, Device, DeviceHandles, Image};
+use super::{Embedding, Error, Outputs, Stats, View};
+use crate::gpu::{self, Device, DeviceHandles, Image};
 use crate::passes::Passes;
 use crate::world::World;
 
@@ -79,7 +78,7 @@ impl Renderer {
     ) -> Result<Self, Error> {
         Ok(Self {
             world: world.clone(),
-            images: SceneImages::load(world.scene())?,
+            images: SceneImages::load(world.scene(), None)?,
             are_images_new: false,
             plan: Plan::new(world),
             made_for: Kept::default(),
@@ -111,7 +110,7 @@ impl Renderer {
     /// error the old one stays.
     pub fn set_world(&mut self, world: &World) -> Result<(), Error> {
         let scenery = self.scenery.following(Some(&self.world), world)?;
-        self.images = SceneImages::load(world.scene())?;
+        self.images = SceneImages::load(world.scene(), Some(&self.images))?;
         self.scenery = scenery.into();
         self.are_images_new = true;
         self.plan.set_world(world, self.world.scene());
@@ -196,183 +195,6 @@ impl Renderer {
         Ok(outputs.expect("an embedded frame has outputs"))
     }
 
-    /// With no embedding it records nothing that only an engine needs.
-    ///
-    /// # Safety
-    /// As for [`Self::record`].
-    #[allow(unsafe_code)]
-    pub(crate) unsafe fn record_frame(
-        &mut self,
-        view: &View,
-        embedding: Option<&Embedding>,
-        compute: vk::CommandBuffer,
-        graphics: vk::CommandBuffer,
-    ) -> Result<Option<Outputs>, Error> {
-        view.check()?;
-        self.plan.embedding = embedding.copied().unwrap_or_default();
-        let index = (self.number % self.in_flight.len() as u64) as usize;
-        self.collect(index)?;
-        self.plan
-            .update(&self.device, self.world.scene(), view, self.targets.size())?;
-        let stale = self.made_for.renew(&self.plan);
-        self.samples = if stale.history == shaders::HISTORY_NONE {
-            0
-        } else {
-            self.samples.wrapping_add(1)
-        };
-        self.plan.frame.history = stale.history;
-        // An engine that jitters has a history of its own, for which the noise must go on changing.
-        self.plan.jitter(match self.plan.embedding.jitter_px {
-            Some(_) => self.number as u32,
-            None => self.samples,
-        });
-
-        let parity = (self.number % 2) as usize;
-        let (frame, slot, plan) = (
-            &mut self.in_flight[index],
-            &mut self.ring[parity],
-            &self.plan,
-        );
-        // SAFETY: the caller's promises are the recorder's.
-        let commands = &mut unsafe { frame.compute.begin(compute) }?;
-        schedule::hand_over(commands);
-        let textures = match &mut self.textures {
-            Some(textures) => textures,
-            none => none.insert(Textures::new(commands, &self.images)?),
-        };
-        commands.pass(c"upload", |commands| {
-            if std::mem::take(&mut self.are_images_new) {
-                textures.update(commands, &mut self.retired, &self.images)?;
-            }
-            if std::mem::take(&mut slot.is_new) {
-                slot.images()
-                    .into_iter()
-                    .for_each(|image| commands.initialize(image));
-            }
-            slot.fill(commands, &mut self.retired, plan, &self.images.materials)
-        })?;
-        let meshes = match &mut self.meshes {
-            Some(meshes) => meshes,
-            none => none.insert(Meshes::new(commands, &self.scenery)?),
-        };
-        meshes.prepare(
-            commands,
-            &mut self.retired,
-            &self.scenery,
-            plan,
-            &preset(self.world.scene().render.quality),
-        )?;
-        let stale_pages = slot.take_stale_pages(plan.ground.pages());
-        let all = Resources {
-            slot,
-            targets: &self.targets,
-            kept: &self.kept,
-            textures,
-            meshes,
-            parity,
-        };
-        schedule::compute(
-            commands,
-            &mut self.passes,
-            &all,
-            plan,
-            stale_pages,
-            &frame.tally,
-        )?;
-
-        // SAFETY: as above.
-        let commands = &mut unsafe { frame.graphics.begin(graphics) }?;
-        schedule::hand_over(commands);
-        if self.number == 0 {
-            self.kept
-                .images()
-                .into_iter()
-                .for_each(|image| commands.initialize(image));
-        }
-        if self.targets.is_new {
-            self.targets
-                .images()
-                .for_each(|image| commands.initialize(image));
-            commands.zero(&self.targets.rastered);
-            commands.barrier(&[(
-                &self.targets.rastered,
-                Access::TransferWrite,
-                Access::ComputeWrite,
-            )]);
-        }
-        let engine = embedding.map(|embedding| Exchange {
-            embedding,
-            all: &all,
-        });
-        if let Some(engine) = &engine {
-            engine.open(commands)?;
-        }
-        schedule::graphics(
-            commands,
-            &mut self.passes,
-            &all,
-            plan,
-            stale,
-            engine.as_ref(),
-        )?;
-        let outputs = engine.map(|engine| engine.close(commands));
-
-        self.targets.is_new = false;
-        meshes.note_sent();
-        std::mem::swap(&mut frame.retired, &mut self.retired);
-        frame.recorded = Some(Recorded {
-            number: self.number,
-            budget: plan.budget,
-            probe_count: plan.probes.len(),
-            has_grass: plan.frame.grass_kind != shaders::KIND_TERRAIN,
-        });
-        self.number += 1;
-        self.stats.pending_chunks = plan.ground.pending();
-        self.stats.traffic = plan.ground.traffic();
-        Ok(outputs)
-    }
-
-    /// Takes the results of a frame that has finished, and frees what it kept alive.
-    fn collect(&mut self, index: usize) -> gpu::Result<()> {
-        /// How much more room is made after blades were dropped.
-        const GROWTH: f32 = 1.3;
-        let (frame, stats) = (&mut self.in_flight[index], &mut self.stats);
-        let Some(recorded) = frame.recorded.take() else {
-            return Ok(());
-        };
-        frame.retired.free();
-        std::mem::swap(stats, &mut self.previous_stats);
-        stats.pending_chunks = self.previous_stats.pending_chunks;
-        stats.traffic = self.previous_stats.traffic;
-        let tally: Tally = bytemuck::pod_read_unaligned(&frame.tally.bytes()[..size_of::<Tally>()]);
-        stats.frame = Some(recorded.number);
-        stats.blades = BladeCounts::of(&tally);
-        stats.capacity = recorded.budget.near + recorded.budget.far;
-        stats.density_share = recorded.budget.density_share;
-        stats.memory_bytes = self.device.allocated_bytes();
-        stats.standing.clear();
-        stats.standing.extend(
-            tally.standing[..recorded.probe_count]
-                .iter()
-                .map(|&share| if recorded.has_grass { share } else { 1.0 }),
-        );
-        stats.compute_passes.clear();
-        stats.graphics_passes.clear();
-        frame.compute.read_times(&mut stats.compute_passes)?;
-        frame.graphics.read_times(&mut stats.graphics_passes)?;
-        stats.find_overlap(&self.previous_stats);
-        if stats.blades.dropped > 0 && recorded.budget == self.plan.budget {
-            self.plan.headroom *= GROWTH;
-        }
-        Ok(())
-    }
-
-    /// Takes the results of every frame. The GPU must have finished them all.
-    pub(crate) fn collect_all(&mut self) -> gpu::Result<()> {
-        let count = self.in_flight.len();
-        (0..count).try_for_each(|age| self.collect((self.number as usize + age) % count))
-    }
-
     pub(crate) fn has_picture(&self) -> bool {
         !self.targets.is_new
     }
@@ -389,9 +211,9 @@ impl Renderer {
 
     /// The last frame's uniforms and resources.
     #[cfg(test)]
-    pub(crate) fn last_frame(&self) -> (&shaders::Frame, impl gpu::Bindings) {
+    pub(crate) fn last_frame(&self) -> (&gpu::shaders::Frame, impl gpu::Bindings) {
         let parity = (self.number as usize + 1) % 2;
-        let all = Resources {
+        let all = super::bindings::Resources {
             slot: &self.ring[parity],
             targets: &self.targets,
             kept: &self.kept,

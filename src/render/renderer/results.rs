@@ -1,0 +1,48 @@
+//! Turns a finished frame's counters and timestamps into statistics.
+
+use super::Renderer;
+use crate::gpu::{self, shaders::Tally};
+use crate::render::BladeCounts;
+
+impl Renderer {
+    /// Takes the results of a frame that has finished, and frees what it kept alive.
+    pub(super) fn collect(&mut self, index: usize) -> gpu::Result<()> {
+        /// How much more room is made after blades were dropped.
+        const GROWTH: f32 = 1.3;
+        let (frame, stats) = (&mut self.in_flight[index], &mut self.stats);
+        let Some(recorded) = frame.recorded.take() else {
+            return Ok(());
+        };
+        frame.retired.free();
+        std::mem::swap(stats, &mut self.previous_stats);
+        stats.pending_chunks = self.previous_stats.pending_chunks;
+        stats.traffic = self.previous_stats.traffic;
+        let tally: Tally = bytemuck::pod_read_unaligned(&frame.tally.bytes()[..size_of::<Tally>()]);
+        stats.frame = Some(recorded.number);
+        stats.blades = BladeCounts::of(&tally);
+        stats.capacity = recorded.budget.near + recorded.budget.far;
+        stats.density_share = recorded.budget.density_share;
+        stats.memory_bytes = self.device.allocated_bytes();
+        stats.standing.clear();
+        stats.standing.extend(
+            tally.standing[..recorded.probe_count]
+                .iter()
+                .map(|&share| if recorded.has_grass { share } else { 1.0 }),
+        );
+        stats.compute_passes.clear();
+        stats.graphics_passes.clear();
+        frame.compute.read_times(&mut stats.compute_passes)?;
+        frame.graphics.read_times(&mut stats.graphics_passes)?;
+        stats.find_overlap(&self.previous_stats);
+        if stats.blades.dropped > 0 && recorded.budget == self.plan.budget {
+            self.plan.headroom *= GROWTH;
+        }
+        Ok(())
+    }
+
+    /// Takes the results of every frame. The GPU must have finished them all.
+    pub(crate) fn collect_all(&mut self) -> gpu::Result<()> {
+        let count = self.in_flight.len();
+        (0..count).try_for_each(|age| self.collect((self.number as usize + age) % count))
+    }
+}
