@@ -1,10 +1,9 @@
 //! The scenes, species and materials that are embedded from `assets/`.
 
-use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
-use super::Material;
 use super::check::{Mistake, suggest};
+use super::{Material, Named};
 
 /// `(folder, name, text)` of every built-in.
 const ASSETS: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
@@ -63,7 +62,7 @@ pub(super) fn merge(under: &mut Value, over: Value) {
 }
 
 /// The materials of a scene that names none. Only one with water has a beach.
-pub(super) fn default_materials(has_water: bool) -> IndexMap<String, Material> {
+pub(super) fn default_materials(has_water: bool) -> Named<Material> {
     let material = |name| {
         let keys = inherit("materials", name, Map::new().into()).ok()?;
         serde_json::from_value(keys).ok()

@@ -13,6 +13,7 @@ pub mod keys;
 mod load;
 mod material;
 mod model;
+mod named;
 mod place;
 mod save;
 mod set;
@@ -30,12 +31,11 @@ pub use height_file::{ByteOrder, Encoding, RowOrder, SampleType};
 pub use load::Error;
 pub use material::{Border, Material, MaterialLayer};
 pub use model::{BuiltInModel, MAX_SCATTER, Mesh, MeshGrass, Scatter};
+pub use named::Named;
 pub use place::{MapImage, Rule, Shape};
 pub use setting::{Mover, Quality, Render, Sky, Sun, Trample, Viewpoint, Water, Wind};
 pub use terrain::{NoiseKind, NoiseLayer, Terrain, TerrainEdit};
 pub use volume::{Relief, Solid, Strata, Volume, VolumeMode};
-
-use indexmap::IndexMap;
 
 /// The newest version of the scene format, and the one that is written.
 pub const VERSION: u32 = 1;
@@ -93,19 +93,19 @@ table! {
         /// The shape of the ground.
         terrain: Terrain = Terrain::default(),
         /// What the ground is made of, by name. Later materials cover earlier ones.
-        materials: IndexMap<String, Material> = builtin::default_materials(false),
+        materials: Named<Material> = builtin::default_materials(false),
         /// Layers that add rock to the ground or cut it away, in order.
         volumes: Vec<Volume> = Vec::new(),
         /// Models that are placed one by one.
         meshes: Vec<Mesh> = Vec::new(),
         /// Models that are strewn by rule, by name.
-        scatter: IndexMap<String, Scatter> = IndexMap::new(),
+        scatter: Named<Scatter> = Named::default(),
         /// A lake or sea.
         water: Water = Water::default(),
         /// Settings for all species together.
         grass: Grass = Grass::default(),
         /// The kinds of grass, by name. Later species crowd out earlier ones.
-        species: IndexMap<String, Species> = IndexMap::from([("meadow".into(), Species::default())]),
+        species: Named<Species> = Named::from_iter([("meadow".into(), Species::default())]),
         /// Places where no grass grows.
         exclude: Vec<Shape> = Vec::new(),
         /// The tufts that `grass.mode = "cards"` draws.

@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use indexmap::IndexMap;
-
 use super::check::{Mistake, suggest};
-use super::{Color, Rule, Scene, choice, table};
+use super::{Color, Named, Rule, Scene, choice, table};
 
 /// The most kinds of scattered thing that one scene can hold.
 pub const MAX_SCATTER: usize = 16;
@@ -149,18 +147,14 @@ impl Scene {
             check(mesh.material.as_ref(), mesh.grass.as_ref())
                 .map_err(|it| it.under(index).under("meshes"))?;
         }
-        for (name, kind) in &self.scatter {
+        for (name, kind) in self.scatter.iter() {
             check(kind.material.as_ref(), None).map_err(|it| it.under(name).under("scatter"))?;
         }
         Ok(())
     }
 }
 
-fn check_name<T>(
-    name: Option<&String>,
-    known: &IndexMap<String, T>,
-    what: &str,
-) -> Result<(), Mistake> {
+fn check_name<T>(name: Option<&String>, known: &Named<T>, what: &str) -> Result<(), Mistake> {
     match name {
         Some(name) if !known.contains_key(name) => {
             let hint = suggest(name, known.keys().map(String::as_str));

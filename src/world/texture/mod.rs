@@ -59,7 +59,7 @@ enum ColorInput {
 pub(crate) fn material_textures(scene: &Scene) -> Result<MaterialTextures, Error> {
     let mut distinct = IndexSet::new();
     let mut index = Vec::new();
-    for (name, material) in &scene.materials {
+    for (name, material) in scene.materials.iter() {
         let place = |layer| Ok(distinct.insert_full(Inputs::of(name, layer)?).0 as u32);
         index.push(
             material
