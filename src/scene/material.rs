@@ -14,6 +14,24 @@ choice! {
     }
 }
 
+choice! {
+    /// A texture that Sward generates.
+    BuiltInTexture {
+        /// Loam with pebbles.
+        Soil,
+        /// Thatch with low shoots.
+        Turf,
+        /// Bedded stone with lichen.
+        Rock,
+        /// Cushions of moss.
+        Moss,
+        /// Wind ripples.
+        Sand,
+        /// Soft drifts.
+        Snow,
+    }
+}
+
 table! {
     /// A stack of textured layers, and the rule for where it lies.
     Material {
@@ -35,8 +53,8 @@ table! {
 table! {
     /// One texture of a material.
     MaterialLayer {
-        /// A generated texture (soil, turf, rock, moss, sand or snow), used where `diffuse` is not set.
-        texture: String = "soil".into(),
+        /// The generated texture to use, where `diffuse` is not set.
+        texture: BuiltInTexture = BuiltInTexture::Soil,
         /// A tiling colour image, relative to the scene file.
         diffuse: Option<PathBuf> = None,
         /// A tiling tangent-space normal map with green up, relative to the scene file.

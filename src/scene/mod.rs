@@ -29,7 +29,7 @@ pub use color::Color;
 pub use grass::{Cards, Clump, Grass, GrassMode, Head, HeadKind, Species};
 pub use height_file::{ByteOrder, Encoding, RowOrder, SampleType};
 pub use load::Error;
-pub use material::{Border, Material, MaterialLayer};
+pub use material::{Border, BuiltInTexture, Material, MaterialLayer};
 pub use model::{BuiltInModel, MAX_SCATTER, Mesh, MeshGrass, Scatter};
 pub use named::Named;
 pub use place::{MapImage, Rule, Shape};
@@ -73,7 +73,7 @@ macro_rules! table {
 macro_rules! choice {
     ($(#[$meta:meta])* $name:ident { $($(#[$word_meta:meta])* $word:ident,)* }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum $name { $($(#[$word_meta])* $word,)* }

@@ -14,10 +14,9 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use self::encode::Texels;
-use self::recipes::RECIPES;
 use super::Error;
 use super::map::FileStamp;
-use crate::scene::{MAX_LAYERS, MAX_MATERIALS, MaterialLayer, Scene};
+use crate::scene::{BuiltInTexture, MAX_LAYERS, MAX_MATERIALS, MaterialLayer, Scene};
 
 /// Pixels along the side of every texture.
 pub(crate) const TEXTURE_SIDE: usize = 512;
@@ -50,25 +49,18 @@ struct Inputs {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum ColorInput {
-    /// An index into [`RECIPES`].
-    Generated(usize),
+    Generated(BuiltInTexture),
     File(FileStamp),
 }
 
 /// Makes, in parallel, those of the scene's textures that this process has not made already.
 pub(crate) fn material_textures(scene: &Scene) -> Result<MaterialTextures, Error> {
     let mut distinct = IndexSet::new();
-    let mut index = Vec::new();
-    for (name, material) in scene.materials.iter() {
-        let place = |layer| Ok(distinct.insert_full(Inputs::of(name, layer)?).0 as u32);
-        index.push(
-            material
-                .layers
-                .iter()
-                .map(place)
-                .collect::<Result<_, Error>>()?,
-        );
-    }
+    let mut place = |layer| distinct.insert_full(Inputs::of(layer)).0 as u32;
+    let materials = scene.materials.values();
+    let index = materials
+        .map(|material| material.layers.iter().map(&mut place).collect())
+        .collect();
     let distinct = Vec::from_iter(distinct);
     let images = distinct
         .par_iter()
@@ -78,23 +70,14 @@ pub(crate) fn material_textures(scene: &Scene) -> Result<MaterialTextures, Error
 }
 
 impl Inputs {
-    fn of(material: &str, layer: &MaterialLayer) -> Result<Self, Error> {
-        let recipe = RECIPES.iter().position(|recipe| recipe.0 == layer.texture);
-        let color = match (&layer.diffuse, recipe) {
-            (Some(path), _) => ColorInput::File(FileStamp::of(path)),
-            (None, Some(recipe)) => ColorInput::Generated(recipe),
-            (None, None) => {
-                return Err(Error::Invalid(format!(
-                    "material \"{material}\" asks for the texture \"{}\"; choose one of {}, or name an image with `diffuse`",
-                    layer.texture,
-                    RECIPES.map(|recipe| recipe.0).join(", ")
-                )));
-            }
-        };
-        Ok(Self {
-            color,
+    fn of(layer: &MaterialLayer) -> Self {
+        Self {
+            color: match &layer.diffuse {
+                Some(path) => ColorInput::File(FileStamp::of(path)),
+                None => ColorInput::Generated(layer.texture),
+            },
             normal: layer.normal.as_deref().map(FileStamp::of),
-        })
+        }
     }
 
     fn image(&self) -> Result<Arc<LayerImage>, Error> {
@@ -120,7 +103,7 @@ impl Inputs {
 
     fn make(&self) -> Result<LayerImage, Error> {
         let mut texels = match &self.color {
-            ColorInput::Generated(recipe) => Texels::painted(RECIPES[*recipe].1()),
+            ColorInput::Generated(texture) => Texels::painted(recipes::paint(*texture)),
             ColorInput::File(file) => Texels::photographed(file.path())?,
         };
         if let Some(file) = &self.normal {

@@ -9,19 +9,18 @@ use super::canvas::{Canvas, Dice, Strand};
 use super::field::{Cells, Field, grain};
 use crate::math::hash::{mix, unit2};
 use crate::math::smoothstep;
+use crate::scene::BuiltInTexture;
 
-/// Paints one texture.
-pub type Recipe = fn() -> Canvas;
-
-/// Each texture by the name that a scene gives it.
-pub const RECIPES: [(&str, Recipe); 6] = [
-    ("soil", soil),
-    ("turf", turf),
-    ("rock", rock),
-    ("moss", moss),
-    ("sand", sand),
-    ("snow", snow),
-];
+pub fn paint(texture: BuiltInTexture) -> Canvas {
+    match texture {
+        BuiltInTexture::Soil => soil(),
+        BuiltInTexture::Turf => turf(),
+        BuiltInTexture::Rock => rock(),
+        BuiltInTexture::Moss => moss(),
+        BuiltInTexture::Sand => sand(),
+        BuiltInTexture::Snow => snow(),
+    }
+}
 
 const PEBBLES: [Vec3; 4] = [
     vec3(0.09, 0.08, 0.07),

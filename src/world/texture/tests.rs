@@ -74,9 +74,8 @@ fn users_images_keep_their_mean_and_green_points_up() {
 
 #[test]
 fn an_unknown_texture_is_named_with_the_choices() {
-    let mut scene = scene("materials.soil = {}");
-    scene.materials[0].layers[0].texture = "lava".into();
-    let message = material_textures(&scene).err().unwrap().to_string();
+    let text = "materials.soil.layers = [{ texture = 'lava' }]";
+    let message = Scene::parse(text, "").unwrap_err().to_string();
     assert!(
         message.contains("lava") && message.contains("moss"),
         "{message}"
