@@ -1,7 +1,8 @@
 //! Answers about single points, from the chunks that the GPU draws.
 
-use glam::{DVec2, Vec2, Vec3};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::features::VOXELS_A_CELL;
 use super::{Chunk, ChunkKey, Error, GroundSample, World, wind};
 use crate::math::mottle::mottle;
 use crate::math::smoothstep;
@@ -41,6 +42,38 @@ impl World {
     /// When the chunk cannot be loaded, or the point is outside the world.
     pub fn ground(&self, x: f64, z: f64) -> Result<f32, Error> {
         self.height_at(0, DVec2::new(x, z))
+    }
+
+    /// The height in metres of the highest ground or rock volume at a point. Under an arch or in a
+    /// cave, [`Self::ground`] gives the floor and this gives the top of the roof.
+    ///
+    /// # Errors
+    /// As for [`Self::ground`].
+    pub fn top(&self, x: f64, z: f64) -> Result<f32, Error> {
+        let point_m = DVec2::new(x, z);
+        let mut top_m = self.ground(x, z)?;
+        // A chunk's rock starts up to a voxel before its corner.
+        let voxel_m = 1.0 / f64::from(VOXELS_A_CELL);
+        let mut seen = Vec::new();
+        for shift in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE] {
+            let (key, chunk) = self.chunk_at(0, point_m + shift * voxel_m)?;
+            if seen.contains(&key) {
+                continue;
+            }
+            seen.push(key);
+            let here = (point_m - key.corner_m()).as_vec2();
+            for corners in chunk.features.rock.triangles() {
+                let corners = corners.map(|corner| corner.position_m(key));
+                let [a, b, c] = corners.map(|corner| corner.xz() - here);
+                let weights = Vec3::new(c.perp_dot(b), a.perp_dot(c), b.perp_dot(a));
+                if weights.min_element() >= 0.0 && weights.element_sum() > 0.0 {
+                    top_m = top_m.max(
+                        weights.dot(corners.map(|corner| corner.y).into()) / weights.element_sum(),
+                    );
+                }
+            }
+        }
+        Ok(top_m)
     }
 
     pub(super) fn height_at(&self, level: usize, point_m: DVec2) -> Result<f32, Error> {

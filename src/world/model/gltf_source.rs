@@ -19,7 +19,7 @@ pub struct ModelError {
     pub reason: String,
 }
 
-/// The most elements in an accessor, and triangles in a model.
+/// The most elements in an accessor, and the most indices or vertices in a model.
 pub(super) const MAX_ELEMENTS: usize = 6_000_000;
 
 /// Says that the file breaks the format.

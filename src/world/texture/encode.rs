@@ -76,10 +76,8 @@ impl Texels {
 
     pub fn encode(self) -> LayerImage {
         static SRGB: LazyLock<[u8; SRGB_STEPS]> = LazyLock::new(|| {
-            std::array::from_fn(|step| match step as f32 / (SRGB_STEPS - 1) as f32 {
-                dark if dark <= 0.003_130_8 => byte(dark * 12.92),
-                light => byte(1.055 * light.powf(1.0 / 2.4) - 0.055),
-            })
+            let grey = |step: usize| Vec3::splat(step as f32 / (SRGB_STEPS - 1) as f32);
+            std::array::from_fn(|step| Color::from_linear(grey(step)).0[0])
         });
         let table = &*SRGB;
         let srgb = |linear: f32| {
