@@ -11,7 +11,7 @@ const ASSETS: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/assets
 /// The materials of a scene that names none, lowest first.
 const DEFAULT_MATERIALS: &[&str] = &["turf", "soil", "sand", "rock", "snow"];
 
-/// The names of the built-in `"scenes"`, `"species"` or `"materials"`.
+/// The names of the built-in `"scenes"`, `"species"` or `"materials"`. Any other word has none.
 pub fn builtin_names(folder: &str) -> impl Iterator<Item = &'static str> {
     let assets = ASSETS.iter().filter(move |asset| asset.0 == folder);
     assets.map(|asset| asset.1)

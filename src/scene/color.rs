@@ -6,6 +6,8 @@ use glam::Vec3;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
+use super::Error;
+
 /// An sRGB colour, written `"#rrggbb"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -41,15 +43,15 @@ impl Color {
 }
 
 impl TryFrom<String> for Color {
-    type Error = String;
+    type Error = Error;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Error> {
         let digits = text.trim().trim_start_matches('#');
         match u32::from_str_radix(digits, 16) {
             Ok(rgb) if digits.len() == 6 && !digits.starts_with('+') => Ok(Self::hex(rgb)),
-            _ => Err(format!(
+            _ => Err(Error::Value(format!(
                 "\"{text}\" is not a colour; write six hex digits, as in \"#5a7d2a\""
-            )),
+            ))),
         }
     }
 }

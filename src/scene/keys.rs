@@ -2,6 +2,8 @@
 //!
 //! It is derived from the structs of [`scene`](super), and drives the checks on loading, the
 //! comments in a new file, the manual and the viewer's panel.
+//!
+//! It is public only so that the `sward` binary can reach it, and may change in any release.
 
 use std::any::TypeId;
 use std::ops::RangeInclusive;

@@ -16,6 +16,7 @@ use super::{MAX_MATERIALS, MAX_SPECIES, Scene, VERSION, builtin, builtin_names, 
 pub enum Error {
     /// The scene's file cannot be read.
     #[error("cannot read {}: {source}; check the path", path.display())]
+    #[non_exhaustive]
     Read {
         /// The file.
         path: PathBuf,
@@ -27,12 +28,14 @@ pub enum Error {
         "there is no file or built-in scene called `{name}`; {}",
         suggest(name, builtin_names("scenes"))
     )]
+    #[non_exhaustive]
     Unknown {
         /// The name.
         name: String,
     },
     /// A line of a scene file is wrong.
     #[error("{}:{line}: {message}", file.display())]
+    #[non_exhaustive]
     Line {
         /// The file.
         file: PathBuf,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Color, Rule, choice, table};
+use super::{Color, MAX_LAYERS, Rule, choice, table};
 
 choice! {
     /// How a material meets its neighbours.
@@ -38,7 +38,7 @@ table! {
         /// The built-in material to start from. A material named after a built-in one starts from it.
         base: Option<String> = None,
         /// The layers, lowest first. Each covers those below it wherever its own conditions hold.
-        #[schemars(length(min = 1, max = 4))]
+        #[schemars(length(min = 1, max = MAX_LAYERS))]
         layers: Vec<MaterialLayer> = vec![MaterialLayer::default()],
         /// How it meets its neighbours.
         border: Border = Border::Ragged,

@@ -2,13 +2,16 @@
 //!
 //! Each key is a field here. Its doc comment gives the unit and its `schemars` attribute the range.
 //! A pair of `f32` is `[least, most]` unless it is marked `unordered`, and a `PathBuf` is relative
-//! to the scene file. Checks, comments, the manual and the panel all follow from that, by [`keys`].
+//! to the scene file. Checks, comments, the manual and the panel all follow from that.
+//!
+//! The types implement `schemars::JsonSchema` only to that end. It is no part of the stable API.
 
 mod builtin;
 mod check;
 mod color;
 mod grass;
 mod height_file;
+#[doc(hidden)]
 pub mod keys;
 mod load;
 mod material;
@@ -24,13 +27,14 @@ mod text;
 mod volume;
 
 pub use builtin::builtin_names;
-pub use check::suggest;
+pub(crate) use check::suggest;
 pub use color::Color;
 pub use grass::{Cards, Clump, Grass, GrassMode, Head, HeadKind, Species};
 pub use height_file::{ByteOrder, Encoding, RowOrder, SampleType};
 pub use load::Error;
 pub use material::{Border, BuiltInTexture, Material, MaterialLayer};
-pub use model::{BuiltInModel, MAX_SCATTER, Mesh, MeshGrass, Scatter};
+pub(crate) use model::MAX_SCATTER;
+pub use model::{BuiltInModel, Mesh, MeshGrass, Scatter};
 pub use named::Named;
 pub use place::{MapImage, Rule, Shape};
 pub use setting::{Mover, Quality, Render, Sky, Sun, Trample, Viewpoint, Water, Wind};
@@ -38,13 +42,13 @@ pub use terrain::{NoiseKind, NoiseLayer, Terrain, TerrainEdit};
 pub use volume::{Relief, Solid, Strata, Volume, VolumeMode};
 
 /// The newest version of the scene format, and the one that is written.
-pub const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 /// The most species that one scene can hold: a ground sample has one weight for each.
 pub const MAX_SPECIES: usize = 8;
 /// The most materials that one scene can hold: a ground sample has one weight for each.
 pub const MAX_MATERIALS: usize = 8;
 /// The most layers that one material can hold.
-pub const MAX_LAYERS: usize = 4;
+pub(crate) const MAX_LAYERS: usize = 4;
 
 /// Declares a table of the scene file: a struct whose keys are all optional, with their defaults.
 macro_rules! table {

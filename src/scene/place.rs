@@ -13,6 +13,7 @@ use super::table;
 #[non_exhaustive]
 pub enum Shape {
     /// A disc.
+    #[non_exhaustive]
     Circle {
         /// The centre, as `[x, z]` in metres.
         center: [f64; 2],
@@ -21,12 +22,14 @@ pub enum Shape {
         radius: f32,
     },
     /// The inside of a closed outline.
+    #[non_exhaustive]
     Polygon {
         /// The corners in order, each `[x, z]` in metres.
         #[schemars(length(min = 3))]
         points: Vec<[f64; 2]>,
     },
     /// A line with a width and round ends.
+    #[non_exhaustive]
     Path {
         /// The points in order, each `[x, z]` in metres.
         #[schemars(length(min = 2))]
@@ -35,6 +38,29 @@ pub enum Shape {
         #[schemars(range(min = 0.0, max = 1e6))]
         width: f32,
     },
+}
+
+impl Shape {
+    /// A [`Self::Circle`].
+    pub fn circle(center_m: [f64; 2], radius_m: f32) -> Self {
+        Self::Circle {
+            center: center_m,
+            radius: radius_m,
+        }
+    }
+
+    /// A [`Self::Polygon`].
+    pub fn polygon(points_m: Vec<[f64; 2]>) -> Self {
+        Self::Polygon { points: points_m }
+    }
+
+    /// A [`Self::Path`].
+    pub fn path(points_m: Vec<[f64; 2]>, width_m: f32) -> Self {
+        Self::Path {
+            points: points_m,
+            width: width_m,
+        }
+    }
 }
 
 table! {

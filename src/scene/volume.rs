@@ -90,6 +90,7 @@ table! {
 #[non_exhaustive]
 pub enum Solid {
     /// An upright box.
+    #[non_exhaustive]
     Box {
         /// The centre, as `[x, y, z]` in metres.
         #[schemars(inner(range(min = -1e7, max = 1e7)))]
@@ -103,6 +104,7 @@ pub enum Solid {
         bearing: f32,
     },
     /// A stretched ball.
+    #[non_exhaustive]
     Ellipsoid {
         /// The centre, as `[x, y, z]` in metres.
         #[schemars(inner(range(min = -1e7, max = 1e7)))]
@@ -116,11 +118,37 @@ pub enum Solid {
         bearing: f32,
     },
     /// A line with a thickness and round ends: a tunnel, a pillar or an arch.
+    #[non_exhaustive]
     Tube {
         /// The points in order, each `[x, y, z, radius]` in metres.
         #[schemars(length(min = 2))]
         points: Vec<[f64; 4]>,
     },
+}
+
+impl Solid {
+    /// A [`Self::Box`].
+    pub fn cuboid(center_m: [f64; 3], size_m: [f32; 3], bearing_deg: f32) -> Self {
+        Self::Box {
+            center: center_m,
+            size: size_m,
+            bearing: bearing_deg,
+        }
+    }
+
+    /// A [`Self::Ellipsoid`].
+    pub fn ellipsoid(center_m: [f64; 3], size_m: [f32; 3], bearing_deg: f32) -> Self {
+        Self::Ellipsoid {
+            center: center_m,
+            size: size_m,
+            bearing: bearing_deg,
+        }
+    }
+
+    /// A [`Self::Tube`].
+    pub fn tube(points_m: Vec<[f64; 4]>) -> Self {
+        Self::Tube { points: points_m }
+    }
 }
 
 impl Volume {

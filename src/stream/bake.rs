@@ -284,7 +284,9 @@ fn claim(folder: &Path) -> Result<(), Error> {
         }
     };
     if !is_empty && !marker.is_file() {
-        return Err(Error::NotOurs(folder.into()));
+        return Err(Error::ForeignFolder {
+            path: folder.into(),
+        });
     }
     // Not by rename: a shard starting beside this one must never find a stranger's name here.
     let written = fs::create_dir_all(folder).and_then(|()| fs::write(&marker, MARKER_TEXT));

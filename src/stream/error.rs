@@ -13,6 +13,7 @@ use crate::world;
 pub enum Error {
     /// A file could not be read.
     #[error("cannot read {}: {source}; check the path, or bake the world again", path.display())]
+    #[non_exhaustive]
     Read {
         /// The file.
         path: PathBuf,
@@ -24,6 +25,7 @@ pub enum Error {
     Write(#[from] WriteError),
     /// The server did not give a file.
     #[error("cannot fetch {url}: {cause}")]
+    #[non_exhaustive]
     Fetch {
         /// The file.
         url: String,
@@ -32,6 +34,7 @@ pub enum Error {
     },
     /// A file is not what a bake writes.
     #[error("{place} is damaged: {cause}; copy or bake the world again")]
+    #[non_exhaustive]
     Damaged {
         /// The file's path or URL.
         place: String,
@@ -42,6 +45,7 @@ pub enum Error {
     #[error(
         "{place} is a baked world of version {version}, but this Sward reads up to version {VERSION}; update Sward"
     )]
+    #[non_exhaustive]
     Newer {
         /// The manifest's path or URL.
         place: String,
@@ -49,8 +53,12 @@ pub enum Error {
         version: u64,
     },
     /// The folder to bake into holds files that no bake wrote.
-    #[error("{} holds files that are not a baked world; name a new or empty folder", .0.display())]
-    NotOurs(PathBuf),
+    #[error("{} holds files that are not a baked world; name a new or empty folder", path.display())]
+    #[non_exhaustive]
+    ForeignFolder {
+        /// The folder.
+        path: PathBuf,
+    },
     /// The caller asks for something that cannot be done.
     #[error("{0}")]
     Invalid(String),

@@ -44,6 +44,17 @@ impl Body {
         height_m: f32,
         walked_m: f64,
         color: Color,
+    ) -> Vec<Self> {
+        Self::figure_parts(feet, bearing_deg, height_m, walked_m, color).into()
+    }
+
+    /// As [`Self::figure`], with no allocation.
+    fn figure_parts(
+        feet: DVec3,
+        bearing_deg: f32,
+        height_m: f32,
+        walked_m: f64,
+        color: Color,
     ) -> [Self; 12] {
         const SKIN: Color = Color::hex(0xc8987a);
         const TROUSERS: Color = Color::hex(0x34302c);
@@ -167,7 +178,9 @@ impl Mover {
             } else {
                 USUAL_HEIGHT_M
             };
-            bodies.extend(&Body::figure(feet, bearing_deg, height_m, walked_m, self.color)[1..]);
+            bodies.extend(
+                &Body::figure_parts(feet, bearing_deg, height_m, walked_m, self.color)[1..],
+            );
         }
     }
 }

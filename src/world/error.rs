@@ -8,6 +8,7 @@ use std::path::PathBuf;
 pub enum Error {
     /// An image that the scene names could not be read.
     #[error("cannot read the image {}: {cause}; name a PNG or JPEG file, relative to the scene file", path.display())]
+    #[non_exhaustive]
     Image {
         /// The file.
         path: PathBuf,

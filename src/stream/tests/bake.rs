@@ -72,7 +72,7 @@ fn another_world_replaces_a_bake_but_never_a_strangers_files() {
     let before = files_in(inputs.path());
     assert!(matches!(
         bake_strip(&Bake::default(), &other, inputs.path()),
-        Err(Error::NotOurs(_))
+        Err(Error::ForeignFolder { .. })
     ));
     assert!(files_in(inputs.path()) == before);
 }

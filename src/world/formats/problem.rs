@@ -40,6 +40,7 @@ pub enum HeightFileProblem {
         "{width} x {height} samples is over the limit of {MAX_SAMPLES} in all and {MAX_SIDE} a side; \
          crop or resample it, for example with gdal_translate"
     )]
+    #[non_exhaustive]
     TooLarge {
         /// Its columns.
         width: u64,

@@ -42,7 +42,7 @@ impl Inspection {
     pub fn read(
         path: &Path,
         terrain: &Terrain,
-        progress: &dyn Fn(f32),
+        progress: &(dyn Fn(f32) + Sync),
     ) -> Result<Self, HeightFileError> {
         let error = |problem| HeightFileError {
             path: path.into(),

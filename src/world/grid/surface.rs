@@ -46,7 +46,7 @@ impl HeightFile {
         path: &Path,
         terrain: &Terrain,
         seed: u32,
-        progress: &dyn Fn(f32),
+        progress: &(dyn Fn(f32) + Sync),
     ) -> Result<Self, HeightFileError> {
         let file = Inspection::read(path, terrain, &|share| progress(share * READING_SHARE))?;
         let (extent_m, scale) = (file.extent_m(), file.scale);
