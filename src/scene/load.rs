@@ -8,7 +8,7 @@ use toml_edit::{Document, Item};
 
 use super::check::{self, Mistake, suggest};
 use super::keys::{self, Kind};
-use super::{MAX_MATERIALS, MAX_SPECIES, Scene, VERSION, builtin, builtin_names, text};
+use super::{MAX_MATERIALS, MAX_SPECIES, Scene, Terrain, VERSION, builtin, builtin_names, text};
 
 /// Why a scene cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -193,6 +193,22 @@ impl Scene {
             }
         }
         self.check_models()
+    }
+}
+
+impl Terrain {
+    /// As [`Scene::validate`], for keys that are used without a scene.
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        // Its reader is given the path apart, and that need not be Unicode.
+        let terrain = Self {
+            file: None,
+            ..self.clone()
+        };
+        Scene {
+            terrain,
+            ..Scene::default()
+        }
+        .validate()
     }
 }
 

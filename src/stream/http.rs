@@ -27,6 +27,8 @@ const FAILURES_WHEN_DOWN: u32 = 2 * CONNECTIONS as u32;
 const REST: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(4)];
 /// The longest `Retry-After` that is obeyed in full.
 const LONGEST_REST: Duration = Duration::from_secs(60);
+/// A longer timeout counts as this, since a deadline must fit the clock.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(86_400);
 /// A body that comes more slowly than this, in bytes a second, has stalled.
 const STALLED_RATE: f64 = 500.0;
 
@@ -58,6 +60,7 @@ pub struct Failure {
 
 impl Client {
     pub fn new(url: &str, timeout: Duration) -> Result<Self, Error> {
+        let timeout = timeout.min(LONGEST_TIMEOUT);
         let invalid = || {
             Error::Invalid(format!(
                 "{url} is not a URL that can be fetched; write http://HOST/PATH or https://HOST/PATH"

@@ -22,7 +22,7 @@ pub(crate) const FINEST_STEP_LOG2: i8 = -9;
 /// A square of the quadtree. Its north-west corner lies at `(x, z)` times its size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ChunkKey {
-    /// 0 is the finest.
+    /// From 0, the finest, to below [`LEVELS`].
     pub level: u8,
     /// Position eastwards, in chunks of this level.
     pub x: i32,
@@ -49,7 +49,7 @@ impl ChunkKey {
 
     /// Distance between samples.
     pub fn spacing_m(self) -> f64 {
-        f64::from(1u32 << self.level)
+        f64::from(1u32 << self.level.min(31))
     }
 
     /// Length of a side.
@@ -95,7 +95,8 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    /// Ground with no rock or plants on it.
+    /// Ground with no rock or plants on it. A world refuses a chunk whose lists have the wrong
+    /// lengths, or whose heights are not finite.
     pub fn new(heights: Box<[f32]>, samples: Box<[GroundSample]>) -> Self {
         Self {
             heights,

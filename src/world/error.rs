@@ -15,6 +15,9 @@ pub enum Error {
         /// What the system or the decoder said.
         cause: String,
     },
+    /// A key of the scene is wrong.
+    #[error(transparent)]
+    Scene(#[from] crate::scene::Error),
     /// The scene's height file cannot be used.
     #[error(transparent)]
     HeightFile(#[from] super::HeightFileError),

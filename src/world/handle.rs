@@ -13,7 +13,7 @@ use super::map::{FileStamp, Images, MapReader};
 use super::retry::{Backoff, Complaints};
 use super::shape::Rect;
 use super::{Chunk, ChunkKey, ChunkSource, Error, HeightFile, HeightSource};
-use crate::scene::{MAX_MATERIALS, MAX_SPECIES, Scene, Terrain};
+use crate::scene::{Scene, Terrain};
 
 /// Chunks kept for queries: 6 MB, enough for half a kilometre square.
 const CACHED_CHUNKS: usize = 64;
@@ -71,6 +71,7 @@ impl World {
         scene: Scene,
         progress: &(dyn Fn(f32) + Sync),
     ) -> Result<Self, Error> {
+        scene.validate()?;
         let origin = Origin::open(&scene, progress)?;
         Self::new(scene, origin, &Images::default(), Weak::new())
     }
@@ -80,6 +81,7 @@ impl World {
     /// # Errors
     /// As for [`Self::open`].
     pub fn with_heights(scene: Scene, heights: Arc<dyn HeightSource>) -> Result<Self, Error> {
+        scene.validate()?;
         Self::new(
             scene,
             Origin::Heights(heights),
@@ -94,6 +96,7 @@ impl World {
     /// # Errors
     /// When a key is out of its range.
     pub fn with_source(scene: Scene, source: Arc<dyn ChunkSource>) -> Result<Self, Error> {
+        scene.validate()?;
         Self::new(
             scene,
             Origin::Chunks(source),
@@ -109,6 +112,7 @@ impl World {
     /// # Errors
     /// As for [`Self::open`].
     pub fn with_scene(&self, scene: Scene) -> Result<Self, Error> {
+        scene.validate()?;
         let Ground { origin, images, .. } = &*self.ground;
         let same_origin = match origin {
             Origin::Plain => scene.terrain.file.is_none(),
@@ -119,7 +123,6 @@ impl World {
         };
         let same_keys = same_origin && same_ground(&scene, &self.scene);
         if matches!(origin, Origin::Chunks(_)) || same_keys && images.are_fresh() {
-            check_counts(&scene)?;
             return Ok(Self {
                 scene: Arc::new(scene),
                 ground: self.ground.clone(),
@@ -138,16 +141,13 @@ impl World {
         Self::new(scene, origin, images, alike)
     }
 
-    /// `alike` is a ground with the same keys, if there is one.
+    /// The scene has been validated. `alike` is a ground with the same keys, if there is one.
     fn new(
         scene: Scene,
         origin: Origin,
         earlier: &Images,
         alike: Weak<Ground>,
     ) -> Result<Self, Error> {
-        scene
-            .validate()
-            .map_err(|mistake| Error::Invalid(mistake.to_string()))?;
         let mut maps = MapReader {
             earlier,
             opened: Images::default(),
@@ -350,21 +350,7 @@ fn file_keys(scene: &Scene) -> (Terrain, u32) {
     (terrain, scene.seed)
 }
 
-/// A ground sample has room for only so many weights.
-fn check_counts(scene: &Scene) -> Result<(), Error> {
-    let counts = [
-        ("species", scene.species.len(), MAX_SPECIES),
-        ("materials", scene.materials.len(), MAX_MATERIALS),
-    ];
-    match counts.into_iter().find(|(_, count, most)| count > most) {
-        Some((what, count, most)) => Err(Error::Invalid(format!(
-            "the scene has {count} {what}; keep at most {most}"
-        ))),
-        None => Ok(()),
-    }
-}
-
-/// Loads a chunk, and refuses one of the wrong size: any code may stand behind the trait.
+/// Loads a chunk, and refuses one that is malformed: any code may stand behind the trait.
 pub(super) fn load(source: &dyn ChunkSource, key: ChunkKey) -> Result<Option<Chunk>, Error> {
     let sizes = (HEIGHTS_SIDE * HEIGHTS_SIDE, SAMPLES_SIDE * SAMPLES_SIDE);
     match source.load(key)? {
@@ -372,6 +358,11 @@ pub(super) fn load(source: &dyn ChunkSource, key: ChunkKey) -> Result<Option<Chu
             Err(Error::Invalid(format!(
                 "the source gave {key:?} the wrong size; a chunk has {} heights and {} samples",
                 sizes.0, sizes.1
+            )))
+        }
+        Some(chunk) if !chunk.heights.iter().all(|height_m| height_m.is_finite()) => {
+            Err(Error::Invalid(format!(
+                "the source gave {key:?} a height that is not a number; it must give a finite height everywhere"
             )))
         }
         chunk => Ok(chunk),

@@ -91,8 +91,13 @@ impl World {
     /// Ground, grass, cover and wind at a point, `time_s` seconds into the scene.
     ///
     /// # Errors
-    /// As for [`Self::ground`].
+    /// As for [`Self::ground`], and when the time is not finite.
     pub fn query(&self, x: f64, z: f64, time_s: f64) -> Result<Point, Error> {
+        if !time_s.is_finite() {
+            return Err(Error::Invalid(format!(
+                "the time cannot be {time_s}; give a finite number of seconds"
+            )));
+        }
         let (scene, point_m) = (self.scene(), DVec2::new(x, z));
         let (key, chunk) = self.chunk_at(0, point_m)?;
         let cells = key.cells_to(point_m);

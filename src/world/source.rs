@@ -23,7 +23,7 @@ pub trait ChunkSource: Send + Sync {
     /// When the chunk cannot be had just now. A renderer asks again later.
     fn load(&self, key: ChunkKey) -> Result<Option<Chunk>, Error>;
 
-    /// How many loads are worth running at once.
+    /// How many loads are worth running at once. A renderer starts a thread for each, up to 64.
     fn concurrency(&self) -> usize;
 
     /// How long a call that blocks, such as a query, should go on trying while loads fail.

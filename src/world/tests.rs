@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
-use super::{Chunk, ChunkKey, HeightSource, World, wind};
+use super::{Chunk, ChunkKey, ChunkSource, Error, HeightFile, HeightSource, World, wind};
 use crate::scene::Scene;
 
 pub const FLAT: &str = "terrain = { noise = [], modulation = 0 }\n";
@@ -250,6 +250,64 @@ fn a_scene_changed_in_code_is_checked() {
     let mut scene = scene("terrain.noise = [{}]");
     scene.terrain.noise.as_mut().unwrap()[0].size = 0.0;
     assert!(World::open(scene).unwrap_err().to_string().contains("size"));
+}
+
+#[test]
+fn a_change_that_keeps_the_ground_is_checked_too() {
+    let world = world(FLAT);
+    let mut scene = world.scene().clone();
+    scene.movers.push(Default::default());
+    scene.movers[0].path.clear();
+    let error = world.with_scene(scene).unwrap_err();
+    assert!(matches!(error, Error::Scene(_)), "{error}");
+}
+
+#[test]
+fn a_height_file_stands_any_keys_and_any_spacing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("hill.png");
+    paint(&path, 8, |x, _| [x as u8, x as u8, x as u8, 255]);
+    let mut terrain = Scene::default().terrain;
+    let land = HeightFile::open(&path, &terrain, 1, &|_| ()).unwrap();
+    for spacing_m in [-1.0, 0.0, f64::NAN, f64::INFINITY] {
+        assert!(land.height(3.0, 4.0, spacing_m).is_finite());
+    }
+    for spacing in [0.0, f64::INFINITY] {
+        terrain.spacing = Some(spacing);
+        let error = HeightFile::open(&path, &terrain, 1, &|_| ()).err().unwrap();
+        assert!(error.to_string().contains("terrain.spacing"), "{error}");
+    }
+}
+
+#[test]
+fn there_is_no_chunk_above_the_top_or_beyond_the_world_and_no_time_that_is_not_a_number() {
+    let world = world("");
+    for (level, x) in [(10, 0), (255, 0), (9, i32::MIN)] {
+        let key = ChunkKey { level, x, z: 0 };
+        assert!(key.size_m() > 0.0 && world.source().load(key).unwrap().is_none());
+    }
+    assert!(world.query(0.0, 0.0, f64::NAN).is_err());
+}
+
+#[test]
+fn a_source_that_asks_for_endless_threads_and_gives_no_numbers_is_an_error() {
+    struct Broken(Chunk);
+    impl ChunkSource for Broken {
+        fn load(&self, _: ChunkKey) -> Result<Option<Chunk>, Error> {
+            Ok(Some(self.0.clone()))
+        }
+        fn concurrency(&self) -> usize {
+            usize::MAX
+        }
+    }
+    let mut chunk = chunk(&world(FLAT), 0, 0, 0);
+    chunk.heights[100] = f32::NAN;
+    let world = World::with_source(scene(""), Arc::new(Broken(chunk))).unwrap();
+    let camera = crate::Camera::new(glam::DVec3::ZERO, 0.0, 0.0);
+    let error = super::residency::Residency::new(&world)
+        .finish(&camera)
+        .unwrap_err();
+    assert!(error.to_string().contains("finite height"), "{error}");
 }
 
 #[test]

@@ -35,6 +35,9 @@ pub enum HeightFileProblem {
     /// It is not in a format that can be read, or needs a scene key to be understood.
     #[error("{0}")]
     Unsupported(String),
+    /// A key that says how to read it is out of its range.
+    #[error(transparent)]
+    Key(crate::scene::Error),
     /// It has more samples than can be opened.
     #[error(
         "{width} x {height} samples is over the limit of {MAX_SAMPLES} in all and {MAX_SIDE} a side; \

@@ -23,7 +23,8 @@ use self::modulation::Modulation;
 use self::sites::{SiteRules, site_keys};
 use self::surface::{Surface, SurfaceKeys};
 use self::volume::Volumes;
-use super::chunk::HEIGHTS_SIDE;
+use super::chunk::{FINEST_STEP_LOG2, HEIGHTS_SIDE, LEVELS};
+use super::handle::REACH_M;
 use super::map::MapReader;
 use super::shape::Rect;
 use super::{Chunk, ChunkKey, ChunkSource, Error, Features, HeightSource};
@@ -74,6 +75,10 @@ impl Generator {
 
 impl ChunkSource for Generator {
     fn load(&self, key: ChunkKey) -> Result<Option<Chunk>, Error> {
+        // An eye at the edge of the world still sees ground beyond it.
+        if usize::from(key.level) >= LEVELS || key.corner_m().abs().max_element() > 2.0 * REACH_M {
+            return Ok(None);
+        }
         let span = Span::of_chunk(key);
         let heights = self.land.heights(span.grown());
         if let Some(index) = heights.iter().position(|height| !height.is_finite()) {
@@ -93,7 +98,7 @@ impl ChunkSource for Generator {
         };
         let is_rock = self.volumes.build(key, &self.land, &mut chunk);
         if key.level == 0 {
-            let step_m = 2f32.powi(super::chunk::FINEST_STEP_LOG2.into());
+            let step_m = 2f32.powi(FINEST_STEP_LOG2.into());
             chunk
                 .heights
                 .iter_mut()

@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::plane::Plane;
 use super::scale::{Scale, Statistics};
 use crate::scene::Terrain;
-use crate::world::formats::{self, HeightFileError};
+use crate::world::formats::{self, HeightFileError, HeightFileProblem};
 
 /// What a height file holds, before voids are filled, and what was assumed about it.
 ///
@@ -48,6 +48,9 @@ impl Inspection {
             path: path.into(),
             problem,
         };
+        terrain
+            .validate()
+            .map_err(|mistake| error(HeightFileProblem::Key(mistake)))?;
         let mut raster = formats::read(path, terrain, progress).map_err(error)?;
         let statistics = Statistics::of(&raster).map_err(error)?;
         Ok(Self {

@@ -22,6 +22,8 @@ const LEVEL_BUMPINESS: f32 = 0.008;
 const SLOPE_BUMPINESS: f32 = 0.05;
 /// Ground with less slope than this is a lake or a floor, and stays smooth.
 const SMOOTH_SLOPE: f32 = 0.01;
+/// Detail goes no finer than this, whatever spacing is asked for.
+const FINEST_SPACING_M: f64 = 1e-3;
 /// Turns each octave by an angle that never lines its lattice up with another's, and halves it.
 const NEXT_OCTAVE: DVec2 = DVec2::new(1.6, 1.2);
 /// Beyond the edge, as shares of the shorter side: the distance over which a slope levels out,
@@ -159,7 +161,7 @@ impl HeightFile {
 
 impl HeightSource for HeightFile {
     fn height(&self, x: f64, z: f64, spacing_m: f64) -> f32 {
-        let point_m = DVec2::new(x, z);
+        let (point_m, spacing_m) = (DVec2::new(x, z), spacing_m.max(FINEST_SPACING_M));
         let level = self.level(spacing_m).round() as usize;
         let edge_m = point_m.clamp(-self.extent_m / 2.0, self.extent_m / 2.0);
         let (height_m, gradient) = if point_m == edge_m {

@@ -6,6 +6,9 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use super::bounds::Blocks;
 use crate::world::{Chunk, ChunkKey, ChunkSource, Error, handle};
 
+/// Bounds the threads, whatever a source asks for.
+const MOST_THREADS: usize = 64;
+
 /// A chunk with what the render thread needs to know of it.
 pub struct Loaded {
     pub chunk: Arc<Chunk>,
@@ -69,7 +72,7 @@ impl Loader {
 
     /// Drops all requests, and takes later ones to `source`.
     pub fn set_source(&mut self, source: &Arc<dyn ChunkSource>, epoch: u64) {
-        let concurrency = source.concurrency().max(1);
+        let concurrency = source.concurrency().clamp(1, MOST_THREADS);
         let mut queue = self.shared.lock();
         queue.requests.clear();
         (queue.source, queue.concurrency, queue.epoch) = (source.clone(), concurrency, epoch);
