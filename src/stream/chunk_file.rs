@@ -3,6 +3,7 @@
 //! Values are rounded to steps that depend on the level alone, so neighbours still meet exactly.
 
 use std::mem::offset_of;
+use std::ops::RangeInclusive;
 
 use xxhash_rust::xxh64::Xxh64;
 
@@ -12,7 +13,7 @@ use super::mesh;
 use super::plane::Planes;
 use crate::scene::{MAX_MATERIALS, MAX_SCATTER, MAX_SPECIES};
 use crate::world::chunk::FINEST_STEP_LOG2;
-use crate::world::features::{RockVertex, Sites};
+use crate::world::features::{RockVertex, STEPS_A_VOXEL, Sites, VOXELS_A_CELL};
 use crate::world::{
     CHUNK_CELLS, Chunk, ChunkKey, Features, GroundSample, HEIGHTS_SIDE, LEVELS, SAMPLES_SIDE,
 };
@@ -21,6 +22,9 @@ use crate::world::{
 pub const MAX_CHUNK_BYTES: u64 = 8 << 20;
 const MAX_TRIANGLES: usize = 1 << 20;
 const TRIANGLES_A_BYTE: usize = 32;
+/// Rock lies over its own chunk and the voxel before it. A file may stray by a chunk each way.
+const CHUNK_STEPS: i32 = CHUNK_CELLS as i32 * VOXELS_A_CELL * STEPS_A_VOXEL;
+const ROCK_STEPS: RangeInclusive<i32> = -CHUNK_STEPS..=2 * CHUNK_STEPS;
 const MAGIC: &[u8; 4] = b"SWCH";
 const CHANNELS: usize = size_of::<GroundSample>();
 
@@ -82,6 +86,10 @@ impl Steps {
 pub fn encode(chunk: &Chunk, key: ChunkKey, id: Digest) -> Result<Vec<u8>, &'static str> {
     let steps = STEPS[usize::from(key.level)];
     let (mut writer, step_m) = (Writer::new(), steps.height_m());
+    let fits = |height_m: &f32| (height_m / step_m).abs() < i32::MAX as f32;
+    if !chunk.heights.iter().all(fits) {
+        return Err("its ground is too high or too low; keep it within 4,000 km of zero");
+    }
     let heights = chunk
         .heights
         .iter()
@@ -220,8 +228,11 @@ fn code_features(
             .zip(values)
             .for_each(|(chance, value)| *chance = value as u8);
     }
-    let is_known = |vertex: &RockVertex| {
-        usize::from(vertex.material) < MAX_MATERIALS && usize::from(vertex.species) < MAX_SPECIES
+    let is_possible = |vertex: &RockVertex| {
+        usize::from(vertex.material) < MAX_MATERIALS
+            && usize::from(vertex.species) < MAX_SPECIES
+            && ROCK_STEPS.contains(&vertex.steps.x)
+            && ROCK_STEPS.contains(&vertex.steps.z)
     };
-    rock.vertices.iter().all(is_known).then_some(())
+    rock.vertices.iter().all(is_possible).then_some(())
 }

@@ -12,6 +12,9 @@ const SOD_EDGE_M: f32 = 3.0;
 /// A mesh too large for this many sods gets larger ones.
 const MOST_SODS: f32 = 40_000.0;
 
+/// Bounds what a baked chunk can make a client allocate. Dense rock has a tenth as many.
+const MOST_ROCK_SODS: usize = 1 << 19;
+
 /// A triangle of grass, wound anticlockwise from above.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sod {
@@ -40,10 +43,18 @@ impl Sod {
         }
         self.corners_m.rotate_left(longest);
         self.shares.rotate_left(longest);
-        for end in 0..2 {
+        let halves = [0, 1].map(|end| {
             let mut half = self;
             half.corners_m[end] = self.corners_m[0].midpoint(self.corners_m[1]);
             half.shares[end] = self.shares[0].midpoint(self.shares[1]);
+            half
+        });
+        // Far from the origin the midpoint can round to an end, and then no half is any smaller.
+        let is_smaller = |half: &Self| half.span().length() < 0.75 * self.span().length();
+        if !halves.iter().all(is_smaller) {
+            return sods.push(self);
+        }
+        for half in halves {
             half.divide(edge_m, sods);
         }
     }
@@ -93,10 +104,46 @@ impl Rock {
                 shares: corners.map(|corner| corner.grass),
                 species: greenest.species,
             };
-            if sod.span().normalize_or_zero().y > LEAST_UPNESS {
+            if sod.span().normalize_or_zero().y > LEAST_UPNESS && sods.len() < MOST_ROCK_SODS {
                 sod.divide(SOD_EDGE_M * key.spacing_m() as f32, &mut sods);
             }
         }
         sods
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::IVec3;
+
+    use super::*;
+    use crate::world::features::RockVertex;
+
+    #[test]
+    fn a_face_too_far_off_to_be_halved_stays_whole() {
+        // Floats are 8 apart there.
+        let corners = [Vec3::ZERO, Vec3::Z, Vec3::X].map(|corner| corner * 8.0 + 1e8);
+        assert_eq!(
+            mesh_sods([corners].into_iter(), &MeshGrass::default(), 0).len(),
+            1
+        );
+    }
+
+    #[test]
+    fn a_pile_of_large_faces_gives_only_so_many_sods() {
+        let vertex = |corner: IVec3| RockVertex {
+            steps: corner * 4096,
+            grass: 255,
+            ..bytemuck::Zeroable::zeroed()
+        };
+        let rock = Rock {
+            vertices: [IVec3::ZERO, IVec3::Z, IVec3::X].map(vertex).into(),
+            indices: [0, 1, 2].repeat(2000),
+        };
+        let count = rock.sods(ChunkKey::containing(0, glam::DVec2::ZERO)).len();
+        assert!(
+            (MOST_ROCK_SODS..MOST_ROCK_SODS + 5000).contains(&count),
+            "{count}"
+        );
     }
 }

@@ -87,6 +87,17 @@ fn a_chunk_of_another_place_or_world_is_refused() {
 }
 
 #[test]
+fn a_chunk_cannot_hold_rock_far_outside_it_or_heights_that_do_not_fit() {
+    let (file, id) = origin_file();
+    // Reading and writing share their checks.
+    let mut chunk = decode(&file, ORIGIN, id).unwrap();
+    chunk.features.rock.vertices[0].steps.x = 1 << 30;
+    assert!(encode(&chunk, ORIGIN, id).is_err());
+    chunk.heights[0] = 5e6;
+    assert!(encode(&chunk, ORIGIN, id).unwrap_err().contains("too high"));
+}
+
+#[test]
 fn a_manifest_cannot_point_elsewhere_or_ask_for_too_much() {
     let asset = |bytes: u64| json!({ "hash": "0123456789abcdef", "kind": "png", "bytes": bytes });
     let texture = "/scene/materials/turf/layers/0/diffuse";

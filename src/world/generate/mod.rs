@@ -96,7 +96,7 @@ impl ChunkSource for Generator {
             samples: samples.into(),
             features: Features::default(),
         };
-        let is_rock = self.volumes.build(key, &self.land, &mut chunk);
+        let is_rock = self.volumes.build(key, &self.land, &mut chunk)?;
         if key.level == 0 {
             let step_m = 2f32.powi(FINEST_STEP_LOG2.into());
             chunk

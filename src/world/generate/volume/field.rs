@@ -9,12 +9,12 @@ use super::lattice::{Lattice, Place};
 use super::solid::{Body, smooth_min};
 use super::weathering::Weathering;
 use crate::scene::VolumeMode;
-use crate::world::ChunkKey;
 use crate::world::features::VOXELS_A_CELL;
 use crate::world::generate::grid::Span;
 use crate::world::generate::land::Land;
 use crate::world::generate::surface::site;
 use crate::world::shape::Rect;
+use crate::world::{ChunkKey, Error};
 
 /// Samples beyond the chunk at which the field is known: room for the mesh round a cut.
 const MARGIN: i32 = CUT_CELLS + 4;
@@ -22,6 +22,11 @@ const MARGIN: i32 = CUT_CELLS + 4;
 const CUT_CELLS: i32 = 5;
 /// Rock goes on this many cells under the ground, which changes a little from level to level.
 const BURIED_CELLS: f32 = 1.5;
+
+/// Columns are searched voxel by voxel, so the land and solids of a chunk may span only this many.
+const TALLEST_VOXELS: f32 = 16_384.0;
+/// Further than this many voxels from height zero, a float cannot tell places within one apart.
+const HIGHEST_VOXELS: f32 = 4_194_304.0;
 
 /// A layer as one chunk sees it.
 struct LocalLayer<'a> {
@@ -59,7 +64,7 @@ pub struct Column {
 
 impl<'a> Field<'a> {
     /// `None` if no layer comes near the chunk.
-    pub fn new(key: ChunkKey, layers: &'a [Layer], land: &Land) -> Option<Self> {
+    pub fn new(key: ChunkKey, layers: &'a [Layer], land: &Land) -> Result<Option<Self>, Error> {
         let spacing_m = key.spacing_m();
         let voxel_m = spacing_m as f32 / VOXELS_A_CELL as f32;
         let chunk = Rect::around([key.corner_m(), key.corner_m() + key.size_m()]);
@@ -68,10 +73,10 @@ impl<'a> Field<'a> {
             .iter()
             .filter(|layer| layer.shows_at(voxel_m) && layer.touches(area))
             .collect();
-        let coat_m = near
-            .iter()
-            .map(|layer| layer.coat_reach_m())
-            .reduce(f32::max)?;
+        let coats_m = near.iter().map(|layer| layer.coat_reach_m());
+        let Some(coat_m) = coats_m.reduce(f32::max) else {
+            return Ok(None);
+        };
         let margin = MARGIN + (coat_m / spacing_m as f32).ceil() as i32 + 1;
         let wide = Span::of_chunk(key).grown_by(margin as usize);
         let heights_m = land.heights(wide.grown());
@@ -111,8 +116,32 @@ impl<'a> Field<'a> {
             ground: Lattice::new(MARGIN, |sample| heights.get(sample)),
             cut: Lattice::new(0, |_| 1.0),
         };
+        if field.layers.is_empty() {
+            return Ok(None);
+        }
+        field.check_heights(&heights_m)?;
         field.lower_ground();
-        (!field.layers.is_empty()).then_some(field)
+        Ok(Some(field))
+    }
+
+    /// Refuses land and solids that would take too long to mesh.
+    fn check_heights(&self, land_m: &[f32]) -> Result<(), Error> {
+        let bodies = self.layers.iter().flat_map(|local| &local.bodies);
+        let heights_m = bodies
+            .flat_map(Body::heights_m)
+            .chain(land_m.iter().copied());
+        let (low_m, high_m) = heights_m.fold((f32::MAX, f32::MIN), |(low, high), y| {
+            (low.min(y), high.max(y))
+        });
+        let [tallest_m, highest_m] = [TALLEST_VOXELS, HIGHEST_VOXELS].map(|it| it * self.voxel_m);
+        if high_m - low_m <= tallest_m && high_m.max(-low_m) <= highest_m {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!(
+            "the land and volumes near {} reach from {low_m} m to {high_m} m; keep them within \
+             {tallest_m} m of each other in height, and {highest_m} m of zero",
+            self.key.corner_m()
+        )))
     }
 
     /// A height field cannot hold a cave, so it drops to the cave's floor and the mesh roofs it

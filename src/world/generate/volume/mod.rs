@@ -121,9 +121,9 @@ impl Volumes {
 
     /// Adds the rock to `chunk`, lowers its ground into any cuts and clears the grass that rock
     /// covers. Returns, for each sample, whether rock stands anywhere above it; nothing if none does.
-    pub fn build(&self, key: ChunkKey, land: &Land, chunk: &mut Chunk) -> Vec<bool> {
-        let Some(field) = Field::new(key, &self.layers, land) else {
-            return Vec::new();
+    pub fn build(&self, key: ChunkKey, land: &Land, chunk: &mut Chunk) -> Result<Vec<bool>, Error> {
+        let Some(field) = Field::new(key, &self.layers, land)? else {
+            return Ok(Vec::new());
         };
         chunk.features.rock = dress::dress(&field, contour::contour(&field), chunk, self.water_m);
         let sample =
@@ -161,6 +161,6 @@ impl Volumes {
         for (index, height_m) in chunk.heights.iter_mut().enumerate() {
             *height_m = field.ground.get(sample(index, HEIGHTS_SIDE) - 1);
         }
-        covered
+        Ok(covered)
     }
 }

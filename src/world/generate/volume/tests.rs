@@ -111,3 +111,17 @@ fn land_that_no_layer_reaches_is_unchanged() {
         [HILL, "terrain.noise = []"].map(|text| world(text).source().load(key).unwrap());
     assert_eq!(with, without);
 }
+
+#[test]
+fn rock_too_tall_to_mesh_is_refused() {
+    for text in [
+        "volumes = [{ solids = [{ solid = 'box', center = [9, 1e7, 9], size = [9, 9, 9] }] }]",
+        "volumes = [{}]
+        terrain.edits = [{ inside = [{ shape = 'circle', center = [9, 9], radius = 5 }], level = 1e6 }]",
+        "volumes = [{}]
+        terrain.edits = [{ level = 1e7 }]",
+    ] {
+        let message = world(text).ground(9.0, 9.0).unwrap_err().to_string();
+        assert!(message.contains("keep them within 8192 m"), "{message}");
+    }
+}
