@@ -48,6 +48,7 @@ impl Source {
                 |error| format!("it is not glTF ({error}); export it as glTF 2.0, .gltf or .glb"),
             )?;
         check_features(&mut json)?;
+        check_objects(&json)?;
         let root = serde_json::from_value(json.clone()).map_err(damaged)?;
         check_positions(&json)?;
         let document = Document::from_json(root).map_err(damaged)?;
@@ -279,6 +280,24 @@ fn check_features(json: &mut Value) -> Result<(), String> {
         root.retain(|_, value| !value.is_null());
     }
     Ok(())
+}
+
+/// The crate would also take a list of fields for an object, which the checks on names do not see.
+fn check_objects(json: &Value) -> Result<(), String> {
+    fn entries<'a>(json: &'a Value, key: &str) -> &'a [Value] {
+        json[key].as_array().map_or(&[], Vec::as_slice)
+    }
+    let (buffers, meshes) = (entries(json, "buffers"), entries(json, "meshes"));
+    let primitives = meshes.iter().flat_map(|mesh| entries(mesh, "primitives"));
+    match buffers
+        .iter()
+        .chain(meshes)
+        .chain(primitives)
+        .all(Value::is_object)
+    {
+        true => Ok(()),
+        false => Err(damaged("a buffer, mesh or primitive is not an object")),
+    }
 }
 
 /// The crate's own validation indexes by these without a check.

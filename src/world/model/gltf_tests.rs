@@ -115,6 +115,16 @@ fn binary_embedded_and_separate_files_give_the_same_model() {
 fn faults_are_named() {
     let cases = [
         ("/asset/version", json!("1.0"), "glTF 1.0"),
+        (
+            "/buffers/0",
+            json!([56, null, "my data.bin"]),
+            "not an object",
+        ),
+        (
+            "/meshes/0/primitives/0",
+            json!([{"POSITION": 9}]),
+            "not an object",
+        ),
         ("/accessors/0/count", json!(40), "accessor 0 runs past"),
         ("/accessors/1/count", json!(3), "fewer elements"),
         ("/bufferViews/0/byteLength", json!(4800), "buffer view 0"),
