@@ -1,13 +1,18 @@
 //! ESRI's ASCII grid: keywords with values, then the heights from north to south.
 
+use std::path::Path;
+
 use glam::DVec2;
 
 use super::geo::MapUnit;
-use super::words::Words;
+use super::words::{Words, count_words};
 use super::{Input, Problem, Raster, Result, check_size};
 use crate::scene::Terrain;
 
 const DEFAULT_VOID: f64 = -9999.0;
+/// After this many values the rest are counted, so that a large file that is cut short fails at once.
+/// Any sooner, and a wrong separator would pass for that.
+const COUNT_AFTER: usize = 10_000;
 
 #[derive(Default)]
 struct Header {
@@ -29,7 +34,7 @@ struct Marks {
 }
 
 pub fn read(input: Input, keys: &Terrain) -> Result<Raster> {
-    let (projection, bytes) = (input.sidecar("prj"), input.bytes);
+    let (projection, bytes, path) = (input.sidecar("prj"), input.bytes, input.path.clone());
     let mut words = Words::new(input)?;
     let header = header(&mut words)?;
     let (width, height) = (
@@ -43,7 +48,7 @@ pub fn read(input: Input, keys: &Terrain) -> Result<Raster> {
         )));
     }
     let mut raster = Raster::new("ESRI ASCII grid", width, height)?;
-    read_values(&mut words, &mut raster)?;
+    read_values(&mut words, &path, &mut raster)?;
     raster.mark_voids(Some(header.void.unwrap_or(DEFAULT_VOID)), keys);
     raster.in_metres = true;
 
@@ -132,15 +137,24 @@ fn count(keyword: &str, value: Option<f64>) -> Result<u64> {
 }
 
 /// Line ends mean nothing, since writers wrap long rows: only the count of values is checked.
-fn read_values(words: &mut Words, raster: &mut Raster) -> Result<()> {
+fn read_values(words: &mut Words, path: &Path, raster: &mut Raster) -> Result<()> {
     let (width, height) = (raster.width, raster.height);
+    let (needed, header_words) = (width * height, words.passed);
+    let too_few = |count: u64| {
+        Problem::Truncated(format!(
+            "it has {count} values, and ncols {width} x nrows {height} needs {needed}"
+        ))
+    };
     let mut marks = Marks::default();
     for (index, value) in raster.values.iter_mut().enumerate() {
         if words.word.is_empty() {
-            return Err(Problem::Truncated(format!(
-                "it has {index} values, and ncols {width} x nrows {height} needs {}",
-                width * height
-            )));
+            return Err(too_few(index as u64));
+        }
+        if index == COUNT_AFTER {
+            let count = count_words(path)?.saturating_sub(header_words);
+            if count < needed as u64 {
+                return Err(too_few(count));
+            }
         }
         *value = number(&words.word).ok_or_else(|| at_word(words, "is not a number; part the heights with spaces, and write NODATA_value for a missing one"))?;
         marks.point |= words.word.contains(&b'.');

@@ -10,7 +10,7 @@ use super::{Problem, Result};
 pub struct Input<'a> {
     pub reader: BufReader<Metered<'a>>,
     pub bytes: u64,
-    /// The name that the data goes by. For a member of an archive, no such file exists.
+    /// Where it lies. A member of an archive keeps its name, in a temporary folder.
     pub path: PathBuf,
 }
 

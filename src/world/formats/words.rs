@@ -1,6 +1,8 @@
 //! Splits a text file into words, whatever its encoding and line ends.
 
-use std::io::{BufRead, Cursor, Read};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::path::Path;
 
 use super::{Input, Result};
 
@@ -13,6 +15,8 @@ pub struct Words<'a> {
     pub word: Vec<u8>,
     /// Its line, from 1.
     pub line: u64,
+    /// How many words came before it.
+    pub passed: u64,
     previous: u8,
 }
 
@@ -32,6 +36,7 @@ impl<'a> Words<'a> {
             reader,
             word: Vec::new(),
             line: 1,
+            passed: 0,
             previous: 0,
         };
         words.advance()?;
@@ -40,6 +45,7 @@ impl<'a> Words<'a> {
 
     /// Moves to the next word. Spaces and control characters part words.
     pub fn advance(&mut self) -> Result<()> {
+        self.passed += u64::from(!self.word.is_empty());
         self.word.clear();
         loop {
             let buffer = self.reader.fill_buf()?;
@@ -83,6 +89,27 @@ impl<'a> Words<'a> {
             String::from_utf8_lossy(&self.word[..self.word.len().min(32)])
         )
     }
+}
+
+/// The number of words in a file, found many times faster than they can be parsed. A byte order mark
+/// or UTF-16 can make it too high, but nothing makes it too low.
+pub fn count_words(path: &Path) -> Result<u64> {
+    /// The words that start in a block fit a byte, which lets the loop be vectorised.
+    const BLOCK: usize = 256;
+    let starts = |before: u8, byte: u8| u8::from((before <= b' ') & (byte > b' '));
+    let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
+    let (mut count, mut previous) = (0, 0);
+    while let buffer @ &[first, ..] = reader.fill_buf()? {
+        count += u64::from(starts(previous, first));
+        for (before, bytes) in buffer.chunks(BLOCK).zip(buffer[1..].chunks(BLOCK)) {
+            let pairs = before.iter().zip(bytes);
+            count += u64::from(pairs.fold(0u8, |sum, (&a, &b)| sum.wrapping_add(starts(a, b))));
+        }
+        let length = buffer.len();
+        previous = buffer[length - 1];
+        reader.consume(length);
+    }
+    Ok(count)
 }
 
 /// Windows editors and PowerShell save UTF-16.

@@ -90,3 +90,15 @@ fn the_unit_comes_from_the_projection_or_the_cell() {
         .replace("4000000", "42.5");
     assert_cell(&read("a.asc", degrees.as_bytes()).unwrap(), 68.499, 92.569);
 }
+
+#[test]
+fn a_large_file_that_is_cut_short_is_refused_before_it_is_parsed() {
+    let grid = Grid::new(300, 200);
+    let text = write::asc(&grid);
+    grid.assert_is(&read("a.asc", text.as_bytes()).unwrap());
+    // A parser would stop at the word that is no number, and say so.
+    let mut words: Vec<_> = text.split_whitespace().collect();
+    words[50_000] = "n/a";
+    words.pop();
+    assert_refused("a.asc", words.join(" ").as_bytes(), "it has 59999 values");
+}
