@@ -168,6 +168,16 @@ fn every_fault_is_outlasted_and_leaves_the_cache_clean() {
 }
 
 #[test]
+fn a_timeout_may_be_endless() {
+    let (server, cache) = (Server::start(&BAKED), tempdir().unwrap());
+    let options = StreamOptions {
+        timeout: Duration::MAX,
+        ..options(&cache)
+    };
+    open(&server.url, &options).unwrap();
+}
+
+#[test]
 fn a_lasting_fault_ends_in_a_message() {
     for (fault, cause) in [
         (Fault::Status(404), "404 Not Found; check the URL"),
