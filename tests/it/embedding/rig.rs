@@ -13,7 +13,7 @@ use sward::scene::{Scene, Sun};
 use sward::world::World;
 
 use super::example::Ground;
-use super::example::engine::{self, Engine, Eye, Instance};
+use super::example::engine::{self, Engine, Eye, Instance, ground_height};
 
 pub const SIZE: UVec2 = UVec2::new(128, 72);
 
@@ -164,6 +164,14 @@ impl Rig {
 
 fn widen<const N: usize>(halves: [u16; N]) -> [f32; N] {
     halves.map(|bits| f16::from_bits(bits).to_f32())
+}
+
+pub fn above_ground_m(point: Vec3) -> f32 {
+    point.y - ground_height(point.x, point.z)
+}
+
+pub fn is_on_cube(point: Vec3) -> bool {
+    (point - engine::cube_center()).abs().max_element() < 0.61 && above_ground_m(point) > 0.02
 }
 
 pub fn pixel_center(index: usize) -> Vec2 {
