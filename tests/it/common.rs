@@ -1,7 +1,28 @@
-//! Runs the `sward` binary as a user does.
+//! Runs the `sward` binary as a user does, and reads what it writes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use serde_json::Value;
+
+/// Flat ground and thin grass, which a software device draws quickly.
+pub const PLAIN: &str = "\
+# A plain.
+terrain.noise = []
+camera = { position = [0, 0], height = 5, pitch = -35 }
+grass = { density = 0.05, distance = 150 }
+species.meadow.width = 0.04
+sky.clouds = 0
+
+[sun]
+elevation = 24 # afternoon
+";
+
+/// A folder of height files from other tools. They are not part of the project, so a test does
+/// without them where they are absent.
+pub fn real_terrain() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/terrain")
+}
 
 /// The binary, to be run in `folder` with the space-separated `args`. Add any that hold spaces, and
 /// paths, with [`Command::arg`].
@@ -46,4 +67,18 @@ impl Run for Command {
         );
         (stdout, stderr)
     }
+}
+
+pub fn read_json(path: impl AsRef<Path>) -> Value {
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+/// The mean difference of two pictures' bytes.
+pub fn difference(a: &[u8], b: &[u8]) -> f64 {
+    assert_eq!(a.len(), b.len());
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| f64::from(a.abs_diff(*b)))
+        .sum::<f64>()
+        / a.len() as f64
 }

@@ -14,19 +14,6 @@ use crate::common::{Run, sward};
 /// Far longer than anything takes, even where every shader must first be compiled for the CPU.
 const PATIENCE: Duration = Duration::from_secs(240);
 
-/// Flat ground and thin grass, which a software device draws quickly.
-pub const PLAIN: &str = "\
-# A plain.
-terrain.noise = []
-camera = { position = [0, 0], height = 5, pitch = -35 }
-grass = { density = 0.05, distance = 150 }
-species.meadow.width = 0.04
-sky.clouds = 0
-
-[sun]
-elevation = 24 # afternoon
-";
-
 /// A process that ends with the test.
 struct Process(Child);
 
@@ -238,26 +225,5 @@ impl<'a> Viewer<'a> {
         self.log.extend(self.lines.iter().map(|line| line + "\n"));
         assert_eq!(ended.code(), Some(status), "{}", self.log);
         self.log
-    }
-}
-
-/// The mean difference of two pictures' bytes.
-pub fn difference(a: &[u8], b: &[u8]) -> f64 {
-    assert_eq!(a.len(), b.len());
-    a.iter()
-        .zip(b)
-        .map(|(a, b)| f64::from(a.abs_diff(*b)))
-        .sum::<f64>()
-        / a.len() as f64
-}
-
-/// The same numbers on every run, each below the bound that is given.
-pub fn dice() -> impl FnMut(usize) -> usize {
-    let mut state = 1u64;
-    move |bound| {
-        state = state
-            .wrapping_mul(6364136223846793005)
-            .wrapping_add(1442695040888963407);
-        (state >> 33) as usize % bound
     }
 }

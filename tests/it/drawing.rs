@@ -1,18 +1,13 @@
 //! `sward render`, `bench` and `devices`, as scripts use them.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::Value;
 
-use crate::common::{Run, sward};
+use crate::common::{Run, difference, read_json, real_terrain, sward};
 
 /// A picture that a software device draws quickly, with the validation layer watching.
 const TINY: &str = "--size 64x36 --quality low --validate";
-
-fn json(path: impl AsRef<Path>) -> Value {
-    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
-}
 
 /// Checks every field that scripts may rely on.
 fn assert_statistics(stats: &Value) {
@@ -65,19 +60,21 @@ fn height_files_render_as_grass_under_a_sky() {
     let hills = image::ImageBuffer::<image::Luma<u16>, _>::from_fn(129, 129, height);
     hills.save(&made).unwrap();
 
-    let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/terrain");
     let real = [
         "slovenia_lidar_1m_f32_lzw.tif",
         "panda3d_eroded_1024_16bit.png",
     ];
-    for path in [made].into_iter().chain(real.map(|name| shared.join(name))) {
+    for path in [made]
+        .into_iter()
+        .chain(real.map(|name| real_terrain().join(name)))
+    {
         if !path.exists() {
             eprintln!("skipped: there is no {}", path.display());
             continue;
         }
         let args = "render -o out.png --size 64x36 --samples 1 --validate --stats stats.json";
         sward(&folder, args).arg(&path).succeeds();
-        let stats = json(folder.path().join("stats.json"));
+        let stats = read_json(folder.path().join("stats.json"));
         assert_statistics(&stats);
         assert!(
             stats["blades"]["drawn"].as_u64() > Some(100_000),
@@ -109,7 +106,7 @@ fn bench_prints_only_json_and_keeps_the_same_in_a_file() {
     assert_statistics(&stats);
     assert_eq!(stats["blades"]["compute"], 0);
     assert_eq!(stats["async_compute"], false);
-    assert_eq!(stats, json(folder.path().join("stats.json")));
+    assert_eq!(stats, read_json(folder.path().join("stats.json")));
 }
 
 #[test]
@@ -125,12 +122,8 @@ fn frames_are_numbered_and_the_same_on_every_run() {
     let [first, second, third, last] = ["frames/0000", "frames/0001", "frames/0002", "last"]
         .map(|name| image::open(folder.path().join(name).with_extension("png")).unwrap());
     assert!(first != second && second != third);
-    let pairs = third.as_bytes().iter().zip(last.as_bytes());
-    let difference: f64 = pairs.map(|(a, b)| f64::from(a.abs_diff(*b))).sum();
-    assert!(
-        difference < 0.1 * last.as_bytes().len() as f64,
-        "{difference}"
-    );
+    let apart = difference(third.as_bytes(), last.as_bytes());
+    assert!(apart < 0.1, "{apart}");
 }
 
 #[test]
@@ -165,7 +158,7 @@ fn too_much_grass_is_thinned_with_one_warning() {
         .exits(0);
     assert_eq!(stderr.matches("thinned evenly").count(), 1, "{stderr}");
     assert!(stderr.contains("lower grass.density"), "{stderr}");
-    assert_statistics(&json(folder.path().join("stats.json")));
+    assert_statistics(&read_json(folder.path().join("stats.json")));
 }
 
 #[test]

@@ -8,11 +8,11 @@ use sward::scene::Scene;
 use sward::world::{HeightFile, HeightSource};
 use tempfile::TempDir;
 
-use crate::common::{Run, sward};
+use crate::common::{Run, real_terrain, sward};
 
-/// Real files from other tools, each with its true values. They are not part of the project.
+/// Real files from other tools, each with its true values.
 fn real_files() -> Vec<(PathBuf, Value)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/terrain");
+    let folder = real_terrain();
     let Ok(manifest) = fs::read(folder.join("manifest.json")) else {
         eprintln!(
             "skipped: there are no real height files in {}",

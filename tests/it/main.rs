@@ -2,7 +2,6 @@
 
 mod common;
 mod display;
-
 mod drawing;
 mod embedding;
 mod height_files;

@@ -6,8 +6,7 @@ use sward::render::{Overlay, Overlays, View};
 use sward::scene::Scene;
 use sward::world::World;
 
-use crate::common::{Run, sward};
-use crate::display::{PLAIN, difference};
+use crate::common::{PLAIN, Run, difference, sward};
 
 #[test]
 fn each_overlay_paints_its_own_picture_and_costs_nothing_when_off() {

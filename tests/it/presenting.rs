@@ -14,8 +14,8 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::wayland::EventLoopBuilderExtWayland;
 use winit::window::{Window, WindowId};
 
-use crate::common::Run;
-use crate::display::{Display, PLAIN};
+use crate::common::{PLAIN, Run};
+use crate::display::Display;
 
 /// Set in the copy of this test that has the display in its environment.
 const INNER: &str = "SWARD_TEST_HAS_DISPLAY";

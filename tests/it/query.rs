@@ -1,12 +1,12 @@
 //! `sward query`, and the starting view.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 use sward::scene::Scene;
 use sward::world::World;
 
-use crate::common::{Run, sward};
+use crate::common::{Run, real_terrain, sward};
 
 const POND: &str = r#"
 terrain = { noise = [], altitude = 12, modulation = 0 }
@@ -53,7 +53,7 @@ fn bad_points_are_refused() {
 
 #[test]
 fn the_view_starts_on_grass_inside_real_height_files() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/terrain");
+    let folder = real_terrain();
     let Ok(entries) = folder.read_dir() else {
         return eprintln!("skipped: {} is absent", folder.display());
     };

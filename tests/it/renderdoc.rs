@@ -4,8 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::common::{Run, sward};
-use crate::display::{PLAIN, difference};
+use crate::common::{PLAIN, Run, difference, read_json, sward};
 
 const SMALL: &str = "my.toml --size 96x54 --quality low --frames 3";
 
@@ -92,8 +91,7 @@ fn a_capture_replays_with_its_labels_draws_and_ring_slots() {
 fn a_trace_has_the_passes_of_both_queues() {
     let folder = folder();
     sward(&folder, &format!("bench {SMALL} --trace trace.json")).succeeds();
-    let trace: Value =
-        serde_json::from_slice(&std::fs::read(folder.path().join("trace.json")).unwrap()).unwrap();
+    let trace = read_json(folder.path().join("trace.json"));
     for (name, track) in [("grass_place", 1), ("shade", 2)] {
         let slice = trace["traceEvents"]
             .as_array()

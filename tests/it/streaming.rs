@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::common::{Run, sward};
+use crate::common::{Run, difference, read_json, sward};
 
 /// Baked by the first release, and never to be baked again: every later one must open it.
 const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/world-v1");
@@ -123,18 +123,9 @@ fn a_killed_bake_resumes_and_streams_as_its_scene() {
         render("meadow --seed 5", "local.png"),
         render(&format!("http://{}", server.address), "streamed.png"),
     );
-    let difference: usize = local
-        .iter()
-        .zip(&*streamed)
-        .map(|(a, b)| usize::from(a.abs_diff(*b)))
-        .sum();
-    assert!(
-        difference < 2 * local.len(),
-        "{}",
-        difference as f32 / local.len() as f32
-    );
-    let stats: Value =
-        serde_json::from_slice(&fs::read(folder.path().join("stats.json")).unwrap()).unwrap();
+    let apart = difference(&local, &streamed);
+    assert!(apart < 2.0, "{apart}");
+    let stats = read_json(folder.path().join("stats.json"));
     // What 200 KB/s carries in 15 s.
     assert!(
         (1_000_000..3_000_000).contains(&stats["stream"]["bytes"].as_u64().unwrap()),

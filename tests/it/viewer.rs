@@ -4,8 +4,8 @@ use image::RgbImage;
 use sward::scene::Scene;
 use sward::world::World;
 
-use crate::common::{Run, sward};
-use crate::display::{Display, PLAIN, Viewer, dice, difference, eventually, without_display};
+use crate::common::{PLAIN, Run, difference, read_json, sward};
+use crate::display::{Display, Viewer, eventually, without_display};
 
 fn display() -> Display {
     let display = Display::x11();
@@ -91,7 +91,7 @@ fn the_window_moves_resizes_reloads_and_quits() {
 
     viewer.send("key Escape");
     viewer.ends(0);
-    let stats: serde_json::Value = serde_json::from_str(&display.read("stats.json")).unwrap();
+    let stats = read_json(display.folder.path().join("stats.json"));
     assert!(stats["blades"]["drawn"].as_u64() > Some(0));
 }
 
@@ -170,6 +170,17 @@ fn edits_are_saved_and_reopen_to_the_same_picture() {
     );
     viewer.send("key ctrl+q");
     viewer.ends(0);
+}
+
+/// The same numbers on every run, each below the bound that is given.
+fn dice() -> impl FnMut(usize) -> usize {
+    let mut state = 1u64;
+    move |bound| {
+        state = state
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
+        (state >> 33) as usize % bound
+    }
 }
 
 #[test]
@@ -294,7 +305,7 @@ fn it_runs_under_wayland() {
             "my.toml --size 160x90 --frames 6 --validate --stats stats.json",
         ))
         .succeeds();
-    let stats: serde_json::Value = serde_json::from_str(&display.read("stats.json")).unwrap();
+    let stats = read_json(display.folder.path().join("stats.json"));
     assert!(stats["blades"]["drawn"].as_u64() > Some(0));
 }
 
