@@ -41,11 +41,18 @@ fn each_point_gets_an_object_in_order() {
 
 #[test]
 fn bad_points_are_refused() {
-    for at in ["", "--at 1", "--at 1,2,3", "--at east,2", "--at nan,0"] {
+    for at in [
+        "",
+        "--at 1",
+        "--at 1,2,3",
+        "--at east,2",
+        "--at nan,0",
+        "--at 0,0 --time 1e300",
+    ] {
         sward(".", &format!("query {at}")).fails(2);
     }
     assert!(
-        sward(".", "query --at 1e12,0")
+        sward(".", "query --at 5e8,0")
             .fails(1)
             .contains("not in the world")
     );

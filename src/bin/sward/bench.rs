@@ -9,7 +9,8 @@ use sward::scene::GrassMode;
 use sward::world::World;
 
 use crate::capture::Capture;
-use crate::draw_args::{DrawArgs, Flight, STEP_S, close};
+use crate::draw_args::{DrawArgs, STEP_S, close};
+use crate::flight::Flight;
 use crate::report::Report;
 use crate::trace::trace;
 use crate::{Result, print};
@@ -38,7 +39,7 @@ fn measure(gpu: &Gpu, world: &World, draw: &DrawArgs, capture: &mut Capture) -> 
     let flight = Flight::new(world, draw.fly)?;
     for index in 0..warm_up {
         let mut view = draw.view(
-            flight.camera(world, 0.0, |_, _| Ok(0.0))?,
+            flight.start,
             draw.time - f64::from(warm_up - index) * STEP_S,
         );
         view.wait_for_ground = true;

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use sward::Camera;
-use sward::glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
+use sward::glam::UVec2;
 use sward::host::{Gpu, GpuOptions};
 use sward::render::{Overlay, Overlays, Raster, View};
-use sward::world::World;
 
+use crate::parse::{self, Parsed};
 use crate::scene_args::SceneArgs;
 use crate::{Result, print};
 
@@ -26,13 +26,13 @@ pub struct DrawArgs {
     #[arg(long, value_name = "N")]
     pub gpu: Option<usize>,
     /// The scene's time at the first frame
-    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = parse_number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = parse::number, allow_negative_numbers = true)]
     pub time: f64,
     /// Place the camera; H is its height above the ground
     #[arg(long, value_name = "X,H,Z,BEARING,PITCH", value_parser = parse_camera, allow_hyphen_values = true)]
     pub camera: Option<[f64; 5]>,
     /// Move along the bearing, at the same height above the ground
-    #[arg(long, value_name = "METRES_PER_S", default_value_t = 0.0, value_parser = parse_number, allow_negative_numbers = true)]
+    #[arg(long, value_name = "METRES_PER_S", default_value_t = 0.0, value_parser = parse::number, allow_negative_numbers = true)]
     pub fly: f64,
     /// Run this many frames, then stop
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -46,7 +46,7 @@ pub struct DrawArgs {
     /// Keep to one queue
     #[arg(long)]
     pub no_async: bool,
-    /// A trade of detail for speed [default: the scene's, which is high]
+    /// A trade of detail for speed [default: the scene's, or high]
     #[arg(long, value_parser = ["low", "medium", "high", "ultra"])]
     pub quality: Option<String>,
     /// Debug overlays; `list` prints them
@@ -75,21 +75,12 @@ pub enum OverlayArg {
     Show(Overlay),
 }
 
-type Parsed<T> = std::result::Result<T, String>;
-
 fn parse_overlay(text: &str) -> Parsed<OverlayArg> {
     match text.trim() {
         "list" => Ok(OverlayArg::List),
         name => (name.parse().map(OverlayArg::Show))
             .map_err(|error: sward::render::Error| error.to_string()),
     }
-}
-
-fn parse_number(text: &str) -> Parsed<f64> {
-    const LARGEST: f64 = 1e9;
-    (text.trim().parse().ok())
-        .filter(|number: &f64| number.abs() <= LARGEST)
-        .ok_or_else(|| format!("`{text}` is not a number between -{LARGEST:e} and {LARGEST:e}"))
 }
 
 fn parse_size(text: &str) -> Parsed<UVec2> {
@@ -101,10 +92,7 @@ fn parse_size(text: &str) -> Parsed<UVec2> {
 }
 
 fn parse_camera(text: &str) -> Parsed<[f64; 5]> {
-    let numbers: Vec<f64> = text.split(',').map(parse_number).collect::<Parsed<_>>()?;
-    numbers
-        .try_into()
-        .map_err(|_| "give five numbers, as in 0,1.7,0,90,-10".into())
+    parse::numbers(text, "give five numbers, as in 0,1.7,0,90,-10")
 }
 
 impl DrawArgs {
@@ -166,42 +154,6 @@ impl DrawArgs {
             OverlayArg::List => None,
         });
         shown.collect()
-    }
-}
-
-/// The camera's path under `--fly`.
-pub struct Flight {
-    start: Camera,
-    velocity_m_s: DVec2,
-    height_m: f64,
-}
-
-impl Flight {
-    pub fn new(world: &World, speed_m_s: f64) -> Result<Self> {
-        let start = world.start_camera()?;
-        // The camera's right stays level even when it looks straight down.
-        let right = (start.orientation * sward::glam::Vec3::X).xz().as_dvec2();
-        Ok(Self {
-            start,
-            velocity_m_s: -right.perp() * speed_m_s,
-            height_m: world.scene().camera.height.into(),
-        })
-    }
-
-    /// The camera after `elapsed_s`, over `ground` or the water on it.
-    pub fn camera(
-        &self,
-        world: &World,
-        elapsed_s: f64,
-        ground: impl FnOnce(f64, f64) -> Result<f32>,
-    ) -> Result<Camera> {
-        let mut camera = self.start;
-        if self.velocity_m_s * elapsed_s != DVec2::ZERO {
-            let at = camera.position.xz() + self.velocity_m_s * elapsed_s;
-            let floor_m = ground(at.x, at.y)?.max(world.scene().water.level.unwrap_or(f32::MIN));
-            camera.position = DVec3::new(at.x, f64::from(floor_m) + self.height_m, at.y);
-        }
-        Ok(camera)
     }
 }
 

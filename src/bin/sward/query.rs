@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use sward::world::Point;
 
+use crate::parse::{self, Parsed};
 use crate::scene_args::SceneArgs;
 use crate::{Result, print};
 
@@ -14,7 +15,7 @@ pub struct Args {
     #[arg(long, value_name = "X,Z", required = true, allow_hyphen_values = true, value_parser = parse_point)]
     at: Vec<[f64; 2]>,
     /// The moment for the wind
-    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true, value_parser = parse_number)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true, value_parser = parse::number)]
     time: f64,
     /// Print a JSON list, with one object for each point
     #[arg(long)]
@@ -67,18 +68,6 @@ fn describe([x, z]: [f64; 2], point: &Point) -> String {
     )
 }
 
-fn parse_point(text: &str) -> std::result::Result<[f64; 2], String> {
-    match text.split(',').collect::<Vec<_>>()[..] {
-        [x, z] => Ok([parse_number(x)?, parse_number(z)?]),
-        _ => Err("write two numbers with a comma between, as in 12.5,-40".into()),
-    }
-}
-
-fn parse_number(text: &str) -> std::result::Result<f64, String> {
-    let number = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite());
-    number.ok_or_else(|| format!("\"{text}\" is not a number"))
+fn parse_point(text: &str) -> Parsed<[f64; 2]> {
+    parse::numbers(text, "give two numbers, as in 12.5,-40")
 }

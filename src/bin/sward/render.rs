@@ -7,7 +7,8 @@ use sward::host::{Gpu, Offscreen};
 use sward::render::{Overlays, View};
 
 use crate::capture::Capture;
-use crate::draw_args::{DrawArgs, Flight, STEP_S, close};
+use crate::draw_args::{DrawArgs, STEP_S, close};
+use crate::flight::Flight;
 use crate::hud::Hud;
 use crate::report::Report;
 use crate::{Result, Usage};
@@ -101,7 +102,7 @@ pub fn run(
     let patience = world.source().patience();
     let is_live = draw.frames.is_some() && !patience.is_zero();
     if is_live {
-        let view = draw.view(flight.camera(&world, 0.0, |_, _| Ok(0.0))?, draw.time);
+        let view = draw.view(flight.start, draw.time);
         draw_until_whole(&mut offscreen, view, patience)?;
         report = Report::from_frame(
             offscreen

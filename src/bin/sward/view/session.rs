@@ -21,7 +21,8 @@ use super::status::Notices;
 use super::stroke::Stroke;
 use crate::Result;
 use crate::capture::Capture;
-use crate::draw_args::{DrawArgs, Flight};
+use crate::draw_args::DrawArgs;
+use crate::flight::Flight;
 use crate::hud::Hud;
 use crate::report::Report;
 
