@@ -8,6 +8,7 @@ use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use sward::scene::Scene;
 use tempfile::tempdir;
 
 use crate::common::{Run, difference, read_json, sward};
@@ -272,6 +273,12 @@ fn a_world_of_version_1_opens_and_a_newer_one_is_named() {
     );
 
     let folder = tempdir().unwrap();
+    sward(&folder, "new my.toml --from")
+        .arg(VERSION_1)
+        .succeeds();
+    let scene = Scene::open(folder.path().join("my.toml")).unwrap();
+    assert_eq!((scene.terrain.file, scene.volumes.len()), (None, 1));
+
     fs::write(
         folder.path().join("manifest.json"),
         r#"{"format": "sward-world", "version": 2}"#,

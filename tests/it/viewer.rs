@@ -50,6 +50,14 @@ fn what_is_missing_is_named() {
 }
 
 #[test]
+fn flags_that_no_window_can_follow_are_refused() {
+    for (flags, named) in [("--size 70000x100", "--size"), ("--walk --fly 3", "--fly")] {
+        let message = without_display(&mut sward(".", flags)).fails(2);
+        assert!(message.contains(named), "{message}");
+    }
+}
+
+#[test]
 fn the_window_moves_resizes_reloads_and_quits() {
     let display = display();
     let mut viewer = Viewer::open(&display, "my.toml --size 160x90 --stats stats.json");

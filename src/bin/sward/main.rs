@@ -67,13 +67,15 @@ enum Command {
     Bake(bake::Args),
     /// Serve a baked world over HTTP
     Serve(serve::Args),
-
     /// Print ground, grass, cover and wind at points; needs no GPU
     Query(query::Args),
     /// Write a commented scene file to edit
     New(new::Args),
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that is to read it
+        shell: clap_complete::Shell,
+    },
 }
 
 fn run(command: Command) -> Result {
@@ -85,7 +87,6 @@ fn run(command: Command) -> Result {
         Command::Inspect(args) => inspect::run(args),
         Command::Bake(args) => bake::run(args),
         Command::Serve(args) => serve::run(args),
-
         Command::Query(args) => query::run(args),
         Command::New(args) => new::run(args),
         Command::Completions { shell } => {
@@ -102,7 +103,8 @@ fn main() -> ExitCode {
     match run(cli.command.unwrap_or(Command::View(cli.view))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {}", describe(&*error));
+            // With nobody reading, the exit status must still tell.
+            let _ = writeln!(io::stderr(), "error: {}", describe(&*error));
             ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
         }
     }

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use sward::scene::Scene;
-
+use crate::scene_args::SceneArgs;
 use crate::{Result, Usage};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The .toml to write
     file: PathBuf,
-    /// The built-in scene, scene file or height file to start from
+    /// The built-in scene, scene file, height file or baked world to start from
     #[arg(long, value_name = "SCENE", default_value = "meadow")]
     from: PathBuf,
     /// Replace FILE if it exists
@@ -33,7 +32,11 @@ pub fn run(args: Args) -> Result {
     if args.file.exists() && !args.force {
         return Err(format!("{name} exists; choose another name, or add --force").into());
     }
-    let text = Scene::open(&args.from)?.to_commented_toml(&args.file)?;
+    let from = SceneArgs::of(args.from, Vec::new());
+    let text = from.scene()?.to_commented_toml(&args.file)?;
+    if from.is_baked() {
+        log::warn!("a baked world keeps no height file, edits or maps, so {name} has none");
+    }
     sward::file::write(&args.file, text)?;
     log::info!("wrote {name}; `sward {name}` shows it, and follows your edits");
     Ok(())

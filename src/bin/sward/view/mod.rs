@@ -18,15 +18,18 @@ mod window;
 
 use winit::event_loop::EventLoop;
 
-use crate::Result;
 use crate::draw_args::DrawArgs;
+use crate::{Result, Usage};
+
+/// X11 counts pixels in 16 bits, and winit panics on a size that does not fit.
+const LONGEST_SIDE: u32 = i16::MAX as u32;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     draw: DrawArgs,
     /// Start on foot
-    #[arg(long)]
+    #[arg(long, conflicts_with = "fly")]
     walk: bool,
     /// Start with time stopped
     #[arg(long)]
@@ -46,6 +49,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result {
     if args.draw.lists_overlays()? {
         return Ok(());
+    }
+    if (args.draw.size).is_some_and(|size| size.max_element() > LONGEST_SIDE) {
+        let message = format!("no window is that large; give --size at most {LONGEST_SIDE} a side");
+        return Err(Usage(message).into());
     }
     // A mistake in the scene is worth hearing of even where there is no display.
     let world = args.draw.scene_args().world()?;
