@@ -6,6 +6,7 @@ mod capture;
 mod devices;
 mod draw_args;
 mod flight;
+mod grass_time;
 mod hud;
 mod inspect;
 mod new;

@@ -6,9 +6,10 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 use sward::host::Gpu;
-use sward::render::Stats;
+use sward::render::{Renderer, Stats};
 
 use crate::Result;
+use crate::grass_time::grass_ms;
 
 /// The value that `share` of the samples lie below.
 fn percentile(samples: impl IntoIterator<Item = f64>, share: f64) -> f64 {
@@ -26,14 +27,16 @@ fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
     percentile(samples, 0.5)
 }
 
-/// To a tenth of a microsecond.
-fn rounded(ms: f64) -> f64 {
-    (ms * 1e4).round() / 1e4
+/// To four places, which for milliseconds is finer than any GPU's timing is steady.
+fn rounded(value: f64) -> f64 {
+    (value * 1e4).round() / 1e4
 }
 
 #[derive(Default)]
 pub struct Report {
     pub frames: Vec<Stats>,
+    /// One for each of `frames`.
+    grass_ms: Vec<f64>,
     cpu_ms: Vec<f64>,
     /// Frames before this one are not counted.
     first_frame: u64,
@@ -55,12 +58,13 @@ impl Report {
     }
 
     /// Notes a frame that has just been submitted, and whichever has since finished.
-    pub fn add(&mut self, cpu_time: Duration, stats: &Stats) {
+    pub fn add(&mut self, cpu_time: Duration, renderer: &Renderer) {
         self.cpu_ms.push(cpu_time.as_secs_f64() * 1e3);
-        self.add_finished(stats);
+        self.add_finished(renderer);
     }
 
-    pub fn add_finished(&mut self, stats: &Stats) {
+    pub fn add_finished(&mut self, renderer: &Renderer) {
+        let stats = renderer.stats();
         if stats.frame >= Some(self.first_frame)
             && self
                 .frames
@@ -68,6 +72,7 @@ impl Report {
                 .is_none_or(|last| last.frame != stats.frame)
         {
             self.frames.push(stats.clone());
+            self.grass_ms.push(grass_ms(renderer));
         }
     }
 
@@ -91,7 +96,7 @@ impl Report {
             .collect();
         let grass_ms = match self.bare_frame_ms {
             Some(bare_ms) => (self.frame_ms() - bare_ms).max(0.0),
-            None => median(self.frames.iter().map(Stats::grass_passes_ms)),
+            None => median(self.grass_ms.iter().copied()),
         };
         let (hardware, compute) = (
             count(|stats| stats.blades.hardware),
@@ -110,7 +115,7 @@ impl Report {
                 "compute": compute,
                 // The worst frame's, since a median would hide a loss.
                 "dropped": self.frames.iter().map(|stats| stats.blades.dropped).max().unwrap_or(0),
-                "density_share": last.density_share,
+                "density_share": rounded(last.density_share.into()),
             },
             "cpu_ms": rounded(median(self.cpu_ms.iter().copied())),
             "wall_ms": rounded(self.wall.as_secs_f64() * 1e3 / self.cpu_ms.len().max(1) as f64),

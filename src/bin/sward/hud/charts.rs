@@ -8,6 +8,7 @@ use sward::render::{PassTime, Renderer, Stats};
 
 use super::HISTORY_FRAMES;
 use super::legend::swatch;
+use crate::grass_time::grass_ms;
 
 const TRACK: Color32 = Color32::from_gray(45);
 /// The two slots of the ring.
@@ -33,10 +34,8 @@ pub fn counts(ui: &mut Ui, renderer: &Renderer) {
     let blades = |count: u32| grouped(count.into());
     let mut rows = vec![
         ("GPU", format!("{:.2} ms", stats.gpu_ms())),
-        (
-            "grass passes",
-            format!("{:.2} ms", stats.grass_passes_ms().abs()),
-        ),
+        ("grass passes", format!("{:.2} ms", grass_ms(renderer))),
+        ("overlap", format!("{:.2} ms", stats.overlap_ms)),
         ("blades considered", blades(stats.blades.considered)),
         ("drawn by hardware", blades(stats.blades.hardware)),
         ("drawn in compute", blades(stats.blades.compute)),
@@ -177,10 +176,10 @@ fn pass_color(name: &str) -> Color32 {
 pub fn graph(ui: &mut Ui, history: &VecDeque<Stats>) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 90.0), Sense::hover());
     ui.painter().rect_filled(rect, 2, TRACK);
-    // A round top, so that the scale holds still.
+    // A round top, so that the scale holds still. The stack holds the passes that overlapped too.
     let top_ms = history
         .iter()
-        .map(Stats::gpu_ms)
+        .map(|stats| stats.gpu_ms() + stats.overlap_ms)
         .fold(1e-3, f64::max)
         .log2()
         .ceil()

@@ -308,7 +308,7 @@ impl Session {
         self.hud.note(self.screen.renderer());
         if self.args.stats.is_some() {
             self.report
-                .add(self.screen.cpu_time(), self.screen.renderer().stats());
+                .add(self.screen.cpu_time(), self.screen.renderer());
             self.report.wall += step;
         }
         if let Some(file) = self.screenshot.take() {
@@ -339,7 +339,7 @@ impl Session {
             );
         }
         screen.finish()?;
-        report.add_finished(screen.renderer().stats());
+        report.add_finished(screen.renderer());
         report.write(&gpu, args.stats.as_deref())?;
         drop(screen);
         capture.finish()?;
