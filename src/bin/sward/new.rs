@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::scene_args::SceneArgs;
+use crate::scene_args::{SceneArgs, is_toml};
 use crate::{Result, Usage};
 
 #[derive(clap::Args)]
@@ -19,11 +19,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result {
     let name = args.file.display();
-    if !args
-        .file
-        .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("toml"))
-    {
+    if !is_toml(&args.file) {
         return Err(Usage(format!(
             "a scene file's name ends in .toml; write {name}.toml"
         ))

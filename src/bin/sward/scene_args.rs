@@ -1,6 +1,6 @@
 //! The arguments that choose a scene, shared by every subcommand that takes one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sward::scene::{Scene, builtin_names};
 use sward::stream::{Baked, StreamOptions};
@@ -8,6 +8,11 @@ use sward::world::World;
 
 use crate::progress::progress;
 use crate::{Result, Usage};
+
+/// Whether `path` is named as a scene file is.
+pub fn is_toml(path: &Path) -> bool {
+    (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("toml"))
+}
 
 #[derive(Clone, clap::Args)]
 pub struct SceneArgs {

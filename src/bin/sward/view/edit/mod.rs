@@ -3,6 +3,7 @@
 mod brush;
 mod canvas;
 mod merge;
+mod names;
 mod scratch;
 #[cfg(test)]
 mod tests;
@@ -16,10 +17,13 @@ use sward::scene::Scene;
 pub use self::brush::{Brush, RADII_M, Tool};
 use self::canvas::{Canvas, Layer};
 use self::merge::carry;
+pub use self::names::free_path;
+use self::names::{is_painted_for, stem};
 use self::scratch::Scratch;
 pub use self::scratch::leftovers;
 use super::watch::Watcher;
 use crate::Result;
+use crate::scene_args::is_toml;
 
 /// The oldest steps of undo are forgotten when their images pass this size.
 const HISTORY_BYTES: usize = 512 << 20;
@@ -109,11 +113,7 @@ impl Document {
     }
 
     fn file(&self) -> Option<&Path> {
-        let is_toml = self
-            .spec
-            .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("toml"));
-        is_toml.then_some(&self.spec)
+        is_toml(&self.spec).then_some(&self.spec)
     }
 
     /// Where saving goes: the scene's own file, or else a new one in the current folder.
@@ -152,10 +152,17 @@ impl Document {
         self.in_gesture = false;
     }
 
+    /// A layer whose image `scene` moves, replaces or unsets gives up its canvas.
     pub fn set_scene(&mut self, scene: Scene) -> Result {
         if scene != self.state.scene {
             scene.validate()?;
-            self.change().scene = scene;
+            let state = self.change();
+            for layer in Layer::ALL {
+                if layer.image(&scene) != layer.image(&state.scene) {
+                    state.canvases[layer as usize] = None;
+                }
+            }
+            state.scene = scene;
         }
         Ok(())
     }
@@ -243,13 +250,14 @@ impl Document {
                 self.saved.canvases[layer as usize] = None;
             }
         }
-        self.is_stale = true;
         if self
             .file()
             .is_some_and(|file| changed.iter().any(|it| it == file))
         {
             self.read_file()?;
         }
+        // Not before, since showing the last good scene again would clear the error in the file.
+        self.is_stale = true;
         self.end_gesture();
         Ok(true)
     }
@@ -288,13 +296,27 @@ impl Document {
         Ok(text)
     }
 
+    /// Reads the images that the brush once made, so that a scene under a new name gets its own
+    /// copies. The old ones may be painted again, or deleted with a recovery folder.
+    fn load_painted(&mut self) -> Result {
+        for layer in Layer::ALL {
+            let canvas = &mut self.state.canvases[layer as usize];
+            if let Some(image) = layer.image(&self.state.scene)
+                && canvas.is_none()
+                && image.size.is_some()
+                && image.file.to_string_lossy().ends_with(layer.suffix())
+                && image.file.exists()
+            {
+                *canvas = Some(Arc::new(Canvas::open(layer, image, None)?));
+            }
+        }
+        Ok(())
+    }
+
     /// Writes the scene to `file`, and the painted images beside it.
     pub fn save(&mut self, file: &Path) -> Result {
         self.end_gesture();
-        let file = &match file
-            .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("toml"))
-        {
+        let file = &match is_toml(file) {
             true => file.into(),
             false => file.with_added_extension("toml"),
         };
@@ -305,21 +327,17 @@ impl Document {
         if is_own && Scene::open(file).is_ok_and(|scene| scene != self.original) {
             self.read_file()?;
         }
+        if !is_own {
+            self.load_painted()?;
+        }
         let (mut scene, mut images) = (self.state.scene.clone(), Vec::new());
         for (layer, canvas) in self.state.canvases() {
             // Only an image that the brush made for this scene is overwritten.
-            let stem = file.with_file_name(stem(file));
-            let is_painted = |path: &&PathBuf| {
-                let path = path.to_string_lossy();
-                is_own
-                    && path.starts_with(&*stem.to_string_lossy())
-                    && path.ends_with(layer.suffix())
-            };
             let old = layer.image(&self.original).map(|image| &image.file);
             let path = old
-                .filter(is_painted)
+                .filter(|old| is_own && is_painted_for(file, old, layer.suffix()))
                 .cloned()
-                .unwrap_or_else(|| free_path(&stem, layer.suffix()));
+                .unwrap_or_else(|| free_path(&file.with_extension(""), layer.suffix()));
             layer.attach(&mut scene, canvas.key(path.clone()));
             images.push((canvas, path));
         }
@@ -340,42 +358,32 @@ impl Document {
     }
 
     /// Brings the recovery file up to date, so that even a crash loses only the present gesture.
-    /// Returns it, unless there is nothing unsaved.
-    pub fn back_up(&mut self) -> Result<Option<&Path>> {
+    /// On an error the last one stays.
+    pub fn back_up(&mut self) -> Result {
         if std::mem::take(&mut self.scratch.is_behind) || self.is_stale {
-            self.scratch.forget_scene();
             if self.is_unsaved() {
                 let scene = self.scratch.stage(&self.state)?;
                 let file = self.scratch.folder()?.join(stem(&self.spec) + ".toml");
                 let text = self.to_toml(&scene, &file)?;
                 self.scratch.write_scene(file, &text)?;
+            } else {
+                self.scratch.forget_scene();
             }
         }
-        Ok(self.scratch.scene_file())
+        Ok(())
     }
 
     /// Ends the document. If anything is unsaved, the recovery file is left behind and returned.
     pub fn abandon(mut self) -> Result<Option<PathBuf>> {
-        let file = self.back_up()?.map(Path::to_owned);
-        if file.is_some() {
-            self.scratch.keep();
+        self.scratch.is_behind = true;
+        let backed_up = self.back_up();
+        match (self.scratch.keep(), backed_up) {
+            (None, Err(error)) => Err(error),
+            (Some(file), Err(error)) => {
+                log::warn!("the latest edits could not be kept: {error}");
+                Ok(Some(file))
+            }
+            (file, Ok(())) => Ok(file),
         }
-        Ok(file)
     }
-}
-
-fn stem(path: &Path) -> String {
-    path.file_stem()
-        .map_or("scene".into(), |stem| stem.to_string_lossy().into())
-}
-
-/// `stem` and `suffix` joined, with a number between them if that name is taken.
-pub fn free_path(stem: &Path, suffix: &str) -> PathBuf {
-    let mut path = PathBuf::from(format!("{}{suffix}", stem.display()));
-    let mut number = 1;
-    while path.exists() {
-        number += 1;
-        path = format!("{}-{number}{suffix}", stem.display()).into();
-    }
-    path
 }

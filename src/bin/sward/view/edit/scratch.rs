@@ -76,13 +76,12 @@ impl Scratch {
         Ok(scene)
     }
 
-    pub fn scene_file(&self) -> Option<&Path> {
-        self.scene_file.as_deref()
-    }
-
     pub fn write_scene(&mut self, file: PathBuf, text: &str) -> Result {
         sward::file::write(&file, text)?;
-        self.scene_file = Some(file);
+        if self.scene_file.as_ref() != Some(&file) {
+            self.forget_scene();
+            self.scene_file = Some(file);
+        }
         Ok(())
     }
 
@@ -92,17 +91,17 @@ impl Scratch {
         }
     }
 
-    /// Leaves the folder behind when this is dropped.
-    pub fn keep(&mut self) {
-        if let Some(folder) = &mut self.folder {
-            folder.disable_cleanup(true);
-        }
+    /// If there is a recovery file, returns it, and leaves the folder behind when this is dropped.
+    pub fn keep(&mut self) -> Option<PathBuf> {
+        let file = self.scene_file.clone()?;
+        self.folder.as_mut()?.disable_cleanup(true);
+        Some(file)
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        if std::thread::panicking() && self.scene_file.is_some() {
+        if std::thread::panicking() {
             self.keep();
         }
     }

@@ -79,6 +79,11 @@ impl Bench {
     }
 }
 
+fn open(file: &Path) -> Document {
+    let scene = Scene::open(file).unwrap();
+    Document::new(file, scene.clone(), scene)
+}
+
 fn ground(world: &World, x_m: f64) -> f32 {
     world.ground(x_m, 0.0).unwrap()
 }
@@ -111,8 +116,7 @@ fn undo_reaches_past_a_save_that_overwrote_the_image() {
     let mut bench = Bench::new();
     bench.stroke(Tool::Density, 0.0);
     bench.world = bench.save_and_reopen();
-    let scene = bench.world.scene();
-    bench.document = Document::new(&bench.file, scene.clone(), scene.clone());
+    bench.document = open(&bench.file);
     bench.stroke(Tool::Density, 20.0);
     let bare = |world: &World| {
         [0.0, 20.0].map(|x_m| world.query(x_m, 0.0, 0.0).unwrap().species.is_none())
@@ -124,6 +128,33 @@ fn undo_reaches_past_a_save_that_overwrote_the_image() {
         fs::read_dir(bench.file.parent().unwrap()).unwrap().count(),
         2
     );
+}
+
+#[test]
+fn only_the_scenes_own_image_is_overwritten() {
+    let mut bench = Bench::new();
+    fs::write(bench.file.with_file_name("my-2.toml"), "").unwrap();
+    for name in ["my-survey.density.png", "my-2.density.png"] {
+        let theirs = bench.file.with_file_name(name);
+        let white = image::GrayImage::from_pixel(32, 32, [255].into());
+        white.save(&theirs).unwrap();
+        let before = fs::read(&theirs).unwrap();
+        let text = format!("{FLAT}grass.density_map.file = '{name}'");
+        fs::write(&bench.file, text).unwrap();
+        bench.document = open(&bench.file);
+        bench.stroke(Tool::Density, 0.0);
+        bench.save_and_reopen();
+        assert!(fs::read(&theirs).unwrap() == before, "{name}");
+    }
+}
+
+#[test]
+fn a_painted_map_can_be_unset() {
+    let mut bench = Bench::new();
+    bench.stroke(Tool::Density, 0.0);
+    bench.save_and_reopen();
+    bench.set("grass.density_map=none");
+    assert_eq!(bench.save_and_reopen().scene().grass.density_map, None);
 }
 
 #[test]
@@ -140,6 +171,7 @@ fn a_painted_species_grows_only_there() {
 fn file_overrides_and_edits_do_not_undo_each_other() {
     let mut bench = Bench::new();
     bench.set("sky.haze=2");
+    bench.show();
     assert!(
         bench
             .rewrite("wind.sped = 5")
@@ -147,6 +179,8 @@ fn file_overrides_and_edits_do_not_undo_each_other() {
             .to_string()
             .contains("my.toml:1")
     );
+    // Showing a scene would clear the error from the window.
+    assert!(bench.document.take_change().unwrap().is_none());
     assert!(bench.document.save(&bench.file).is_err());
     assert_eq!(bench.document.scene().wind.speed, 3.0);
 
@@ -175,5 +209,10 @@ fn what_is_unsaved_can_be_recovered() {
         (8.0, ground(&bench.world, 0.0))
     );
     assert!(leftovers().any(|it| it == file));
+
+    let rescued = bench.file.with_file_name("rescued.toml");
+    open(&file).save(&rescued).unwrap();
     fs::remove_dir_all(file.parent().unwrap()).unwrap();
+    let world = World::open(Scene::open(&rescued).unwrap()).unwrap();
+    assert_eq!(ground(&world, 0.0), ground(&bench.world, 0.0));
 }
