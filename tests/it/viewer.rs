@@ -1,5 +1,7 @@
 //! The real window, under real input.
 
+use std::net::TcpListener;
+
 use image::RgbImage;
 use sward::scene::Scene;
 use sward::world::World;
@@ -60,7 +62,10 @@ fn flags_that_no_window_can_follow_are_refused() {
 #[test]
 fn the_window_moves_resizes_reloads_and_quits() {
     let display = display();
-    let mut viewer = Viewer::open(&display, "my.toml --size 160x90 --stats stats.json");
+    let mut viewer = Viewer::open(
+        &display,
+        "my.toml --size 160x90 --cache cache --stats stats.json",
+    );
     viewer.hear("the quality is low");
     assert_eq!(viewer.camera(), [0.0, 5.0, 0.0, 0.0, -35.0]);
     viewer.send("keydown w");
@@ -91,11 +96,24 @@ fn the_window_moves_resizes_reloads_and_quits() {
     display.write("my.toml", &PLAIN.replace("elevation", "elevatoin"));
     viewer.hear("my.toml:9: `sun.elevatoin` is not a key");
     assert!((mean_light(&viewer.screenshot()) - light).abs() < 10.0);
-    display.write("my.toml", &format!("render.exposure = 3\n{PLAIN}"));
+    let turned = PLAIN.replace("pitch = -35", "pitch = -40");
+    display.write("my.toml", &format!("render.exposure = 3\n{turned}"));
     viewer.hear("reloaded my.toml");
+    eventually("the new starting view", || {
+        (viewer.camera() == [0.0, 5.0, 0.0, 0.0, -40.0]).then_some(())
+    });
     eventually("a brighter picture", || {
         (mean_light(&viewer.screenshot()) > light + 30.0).then_some(())
     });
+
+    // A server that never answers does not hold up the window.
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    viewer.send(&format!(
+        "key ctrl+o type http://{}",
+        silent.local_addr().unwrap()
+    ));
+    viewer.send("key Return key Escape");
+    viewer.hear("stopped opening");
 
     viewer.send("key Escape");
     viewer.ends(0);
@@ -145,7 +163,9 @@ fn edits_are_saved_and_reopen_to_the_same_picture() {
             .contains("my.toml*")
             .then_some(())
     });
-    viewer.send("key Escape key ctrl+s");
+    // The N of a file's name is not the N that discards the edits.
+    viewer.send("key ctrl+shift+s type new");
+    viewer.send("key Escape key Escape key ctrl+s");
     viewer.hear("saved my.toml");
     let edited = settled(&mut viewer);
     viewer.send("key ctrl+q");

@@ -15,7 +15,8 @@ use sward::render::{Overlay, Overlays, Renderer, Stats};
 pub const ATLAS_SIDE: usize = Atlas::MOST_SIDE as usize;
 /// How many frames the graph of GPU time spans.
 const HISTORY_FRAMES: usize = 120;
-const MARGIN: f32 = 8.0;
+/// Between a card and the edge of the picture.
+pub const MARGIN: f32 = 8.0;
 /// Nothing is laid out narrower than this; in less room it is cut off.
 pub const LEAST_WIDTH: f32 = 48.0;
 

@@ -7,6 +7,7 @@ use sward::render::{Overlay, Overlays};
 
 use super::dialogs::{Prompt, Purpose};
 use super::edit::free_path;
+use super::opening::Departure;
 use super::panel::Tab;
 use super::session::Session;
 use crate::Result;
@@ -39,7 +40,7 @@ pub enum Command {
     Capture,
     Fullscreen,
     Vsync,
-    /// Leaves whatever is open: the question, then the brush, then the viewer.
+    /// Leaves whatever is open: the question, a scene being read, the brush, then the viewer.
     Back,
     Open(PathBuf),
     Quit,
@@ -199,7 +200,7 @@ impl Session {
                 })
             }
             Command::CopyCamera => {
-                let flag = self.pilot.flag(self.screen.renderer().world())?;
+                let flag = self.pilot.flag(self.screen.renderer());
                 self.hud.context.copy_text(flag.clone());
                 self.notices.say(format!("copied {flag}"));
             }
@@ -214,21 +215,13 @@ impl Session {
                     .say(format!("vsync is {}", on_off(self.screen.vsync)));
             }
             Command::Back if self.question.is_some() => self.question = None,
-            Command::Back if self.panel.is_brushing() => self.panel.open(Tab::Scene),
-            Command::Back => self.obey(Command::Quit),
-            Command::Open(_) | Command::Quit if self.document.is_unsaved() => {
-                self.question = Some(command)
+            Command::Back if self.opening.is_pending() => {
+                self.opening.abandon();
+                self.notices.say("stopped opening".into());
             }
-            Command::Open(_) | Command::Quit => self.leave(command)?,
-        }
-        Ok(())
-    }
-
-    /// Opens another scene or quits, whatever is unsaved.
-    pub fn leave(&mut self, command: Command) -> Result {
-        match command {
+            Command::Back if self.panel.is_brushing() => self.panel.open(Tab::Scene),
+            Command::Back | Command::Quit => self.depart(Departure::Quit)?,
             Command::Open(spec) => self.open(spec)?,
-            _ => self.has_quit = true,
         }
         Ok(())
     }
@@ -237,8 +230,6 @@ impl Session {
         self.document.save(file)?;
         self.notices
             .say(format!("saved {}", self.document.save_path().display()));
-        self.question
-            .take()
-            .map_or(Ok(()), |command| self.leave(command))
+        self.leave()
     }
 }

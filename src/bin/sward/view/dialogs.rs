@@ -1,6 +1,6 @@
 //! Questions that wait for an answer.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{Id, Key, Modal, TextEdit, Ui};
 
@@ -17,6 +17,14 @@ pub enum Purpose {
 pub struct Prompt {
     pub purpose: Purpose,
     pub text: String,
+}
+
+/// With `~` for the home folder, as in a shell. Otherwise saving would make a folder of that name.
+fn typed_path(text: &str) -> PathBuf {
+    match (Path::new(text).strip_prefix("~"), dirs::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => text.into(),
+    }
 }
 
 impl Session {
@@ -38,22 +46,27 @@ impl Session {
             .request_focus();
             ui.button(title).clicked() || ui.input(|input| input.key_pressed(Key::Enter))
         });
-        let path = PathBuf::from(prompt.text.trim());
-        if modal.inner && !path.as_os_str().is_empty() {
-            self.obey(match prompt.purpose {
-                Purpose::Open => Command::Open(path),
-                Purpose::SaveAs => Command::SaveAs(path),
-            });
-        } else if !modal.should_close() {
+        let text = prompt.text.trim();
+        let is_answered = modal.inner && !text.is_empty();
+        if !is_answered && !modal.should_close() {
             self.prompt = Some(prompt);
+            return;
+        }
+        self.stop_typing();
+        if is_answered {
+            self.obey(match prompt.purpose {
+                Purpose::Open => Command::Open(typed_path(text)),
+                Purpose::SaveAs => Command::SaveAs(typed_path(text)),
+            });
         }
     }
 
     /// Asks what to do with unsaved edits, if something is waiting for that.
     pub fn show_question(&mut self, ui: &Ui) {
-        let Some(command) = self.question.clone() else {
+        // The letters of a path are no answer.
+        if self.question.is_none() || self.prompt.is_some() {
             return;
-        };
+        }
         Modal::new(Id::new("unsaved")).show(ui.ctx(), |ui| {
             ui.heading("Save the changes?");
             ui.label(format!(
@@ -67,13 +80,26 @@ impl Session {
                 if chosen("Save (Y)", Key::Y) {
                     self.obey(Command::Save);
                 } else if chosen("Discard (N)", Key::N) {
-                    self.question = None;
-                    let result = self.leave(command);
+                    let result = self.leave();
                     self.notices.check(result);
                 } else if ui.button("Cancel (Esc)").clicked() {
                     self.question = None;
                 }
             });
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tilde_alone_is_the_home_folder() {
+        assert_eq!(
+            typed_path("~/a.toml"),
+            dirs::home_dir().unwrap().join("a.toml")
+        );
+        assert_eq!(typed_path("~a.toml"), Path::new("~a.toml"));
     }
 }

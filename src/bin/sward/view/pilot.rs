@@ -8,8 +8,6 @@ use sward::render::Renderer;
 use sward::scene::Color;
 use sward::world::{Body, World};
 
-use crate::Result;
-
 /// The least height of the eye above the ground.
 const CLEARANCE_M: f64 = 0.15;
 /// The eye stays well within what the renderer accepts.
@@ -179,14 +177,15 @@ impl Pilot {
         self.fov_deg = fov_deg;
     }
 
-    /// The flag that brings back this view.
-    pub fn flag(&self, world: &World) -> Result<String> {
+    /// The flag that brings back this view. While a download is awaited, it goes by the coarser
+    /// ground that is drawn.
+    pub fn flag(&self, renderer: &Renderer) -> String {
         let DVec3 { x, y, z } = self.eye;
-        let height_m = (y - f64::from(world.ground(x, z)?)).max(0.0);
+        let point = renderer.world().try_query(x, z, 0.0);
+        let ground_m = point.map_or_else(|| renderer.shown_ground(x, z), |it| it.ground_m);
+        let height_m = (y - f64::from(ground_m)).max(0.0);
         let (bearing_deg, pitch_deg) = (self.bearing_deg.rem_euclid(360.0), self.pitch_deg);
-        Ok(format!(
-            "--camera {x:.2},{height_m:.2},{z:.2},{bearing_deg:.1},{pitch_deg:.1}"
-        ))
+        format!("--camera {x:.2},{height_m:.2},{z:.2},{bearing_deg:.1},{pitch_deg:.1}")
     }
 
     /// Sets a figure down in front of the eye, or lets go of it.

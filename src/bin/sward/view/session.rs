@@ -4,17 +4,18 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use egui::{PointerButton, Sense, Ui};
+use sward::Camera;
 use sward::glam::{UVec2, Vec2};
 use sward::host::{Gpu, Onscreen, Painting, Surface};
 use sward::render::Overlays;
-use sward::scene::Scene;
 use sward::world::World;
 
 use super::Args;
-use super::commands::Command;
 use super::dialogs::Prompt;
 use super::edit::{Brush, Document};
 use super::input::Keys;
+use super::job::Job;
+use super::opening::{Departure, Opened};
 use super::panel::Panel;
 use super::pilot::{Pilot, Steering};
 use super::status::Notices;
@@ -36,21 +37,26 @@ const TURN_PER_POINT: f32 = 0.0025;
 pub struct Session {
     pub screen: Onscreen,
     gpu: Gpu,
-    args: DrawArgs,
+    pub args: DrawArgs,
     pub document: Document,
     /// Whether the ground is baked, and so cannot be painted.
     pub is_baked: bool,
     pub hud: Hud,
     pub panel: Panel,
     pub notices: Notices,
-    /// A command that waits to hear what should become of unsaved edits.
-    pub question: Option<Command>,
+    pub opening: Job<Opened>,
+    /// Waits to hear what should become of unsaved edits.
+    pub question: Option<Departure>,
     pub prompt: Option<Prompt>,
     keys: Keys,
     /// Whether a text field or a menu had the keys when the last pass ended.
-    is_typing: bool,
+    pub is_typing: bool,
     steering: Steering,
     pub pilot: Pilot,
+    /// Whether the scene's starting view has changed since it was last looked for.
+    is_start_stale: bool,
+    /// The ground under that view may have to be downloaded.
+    finding_start: Job<Camera>,
     /// The path of `--fly` and the time along it, until the user takes over.
     pub flight: Option<(Flight, f64)>,
     pub brush: Brush,
@@ -103,12 +109,17 @@ impl Session {
         }
         let mut screen = Onscreen::new(&gpu, surface, &world)?;
         screen.vsync = !no_vsync;
-        let camera = world.start_camera()?;
+        let Opened {
+            args: draw,
+            world,
+            camera,
+            document,
+            is_baked,
+        } = Opened::new(draw, world)?;
         let mut pilot = Pilot::new(&camera);
         if walk {
             pilot.toggle_walking();
         }
-        let (document, is_baked) = open_document(&draw, &world)?;
         Ok(Self {
             screen,
             document,
@@ -116,12 +127,15 @@ impl Session {
             hud: Hud::new(),
             panel: Panel::default(),
             notices,
+            opening: Job::default(),
             question: None,
             prompt: None,
             keys: Keys::default(),
             is_typing: false,
             steering: Steering::default(),
             pilot,
+            is_start_stale: false,
+            finding_start: Job::default(),
             flight: (draw.fly != 0.0)
                 .then(|| Flight::new(&world, draw.fly))
                 .transpose()?
@@ -155,24 +169,21 @@ impl Session {
         self.has_quit || self.args.frames.is_some_and(|frames| self.frames >= frames)
     }
 
-    /// Shows another scene. Of the command line's overrides, only quality and grass mode go with it.
-    pub fn open(&mut self, spec: PathBuf) -> Result {
-        let mut args = self.args.clone();
-        (
-            args.scene.spec,
-            args.scene.set,
-            args.scene.seed,
-            args.camera,
-        ) = (spec, Vec::new(), None, None);
-        let world = args.scene_args().world()?;
-        let (camera, opened) = (world.start_camera()?, open_document(&args, &world)?);
-        self.screen.renderer_mut().set_world(&world)?;
-        (self.document, self.is_baked) = opened;
-        (self.args, self.flight, self.is_frozen) = (args, None, false);
-        self.pilot.jump(&camera);
+    /// Shows another scene in place of the document.
+    pub fn show(&mut self, opened: Opened) -> Result {
+        self.screen.renderer_mut().set_world(&opened.world)?;
+        (self.args, self.document, self.is_baked) = (opened.args, opened.document, opened.is_baked);
+        (self.flight, self.is_frozen, self.is_start_stale) = (None, false, false);
+        self.finding_start.abandon();
+        self.pilot.jump(&opened.camera);
         self.is_world_new = true;
         self.notices.say(format!("opened {}", self.document.name()));
         Ok(())
+    }
+
+    /// Takes the keys back from any text field.
+    pub fn stop_typing(&self) {
+        self.hud.context.memory_mut(|it| it.stop_text_input());
     }
 
     /// One pass of the UI. A frame has one for each key and click since the last.
@@ -199,6 +210,8 @@ impl Session {
         if is_brushing {
             let result = self.use_brush(ui, &response);
             self.notices.check(result);
+        } else {
+            self.stroke = None;
         }
         self.hud.show(room, self.overlays, self.screen.renderer());
         if self.screenshot.is_none() {
@@ -224,8 +237,21 @@ impl Session {
         let mut start = old.scene().camera.clone();
         start.fov = world.scene().camera.fov;
         self.pilot.set_fov(start.fov);
-        if start != world.scene().camera || old.scene().terrain.file != world.scene().terrain.file {
-            self.pilot.jump(&world.start_camera()?);
+        self.is_start_stale |=
+            start != world.scene().camera || old.scene().terrain.file != world.scene().terrain.file;
+        Ok(())
+    }
+
+    /// Takes the eye to the scene's starting view, after that has changed.
+    fn follow_start(&mut self) -> Result {
+        let world = self.screen.renderer().world().clone();
+        if let Some(camera) = self.finding_start.take()? {
+            self.pilot.jump(&camera);
+            self.pilot.set_fov(world.scene().camera.fov);
+        }
+        if !self.finding_start.is_pending() && std::mem::take(&mut self.is_start_stale) {
+            self.finding_start
+                .start(move || Ok(world.start_camera()?))?;
         }
         Ok(())
     }
@@ -257,18 +283,15 @@ impl Session {
             ..std::mem::take(&mut self.steering)
         };
         self.flight.take_if(|_| steering.moves());
-        if let Some((flight, elapsed_s)) = &mut self.flight
-            && !self.is_world_new
-        {
-            *elapsed_s += scene_dt_s;
-            self.pilot
-                .jump(&flight.camera(renderer.world(), *elapsed_s, |x, z| {
-                    Ok(renderer.shown_ground(x, z))
-                })?);
-            return Ok(());
-        }
         // Until it has been drawn, the renderer still has the last world's ground.
         if self.is_world_new {
+            return Ok(());
+        }
+        if let Some((flight, elapsed_s)) = &mut self.flight {
+            *elapsed_s += scene_dt_s;
+            let ground = |x, z| Ok(renderer.shown_ground(x, z));
+            self.pilot
+                .jump(&flight.camera(renderer.world(), *elapsed_s, ground)?);
             return Ok(());
         }
         self.pilot.steer(renderer, &steering, dt_s);
@@ -282,8 +305,10 @@ impl Session {
     /// Moves everything on and draws a frame. Returns false if the window cannot show one.
     pub fn draw(&mut self, size: UVec2, painting: &Painting) -> Result<bool> {
         let step = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        let result = self.follow_files();
-        self.notices.check(result);
+        for follow in [Self::finish_opening, Self::follow_files, Self::follow_start] {
+            let result = follow(self);
+            self.notices.check(result);
+        }
         self.advance(if self.frames == 0 {
             0.0
         } else {
@@ -345,16 +370,4 @@ impl Session {
         capture.finish()?;
         crate::draw_args::close(gpu)
     }
-}
-
-/// The document of a world that has just been opened, and whether that world is baked.
-fn open_document(args: &DrawArgs, world: &World) -> Result<(Document, bool)> {
-    let (spec, scene) = (&args.scene.spec, world.scene().clone());
-    let is_baked = args.scene.is_baked();
-    let original = if is_baked {
-        scene.clone()
-    } else {
-        Scene::open(spec)?
-    };
-    Ok((Document::new(spec, original, scene), is_baked))
 }

@@ -1,10 +1,10 @@
 //! Follows edits to the shaders. They are compiled on another thread, so the picture goes on.
 
 use std::path::PathBuf;
-use std::thread::JoinHandle;
 
-use sward::render::{Renderer, ShaderError, Shaders};
+use sward::render::{Renderer, Shaders};
 
+use super::job::Job;
 use super::watch::Watcher;
 use crate::Result;
 
@@ -12,7 +12,7 @@ pub struct ShaderWatcher {
     folder: PathBuf,
     watcher: Watcher,
     is_stale: bool,
-    compiling: Option<JoinHandle<std::result::Result<Shaders, ShaderError>>>,
+    compiling: Job<Shaders>,
 }
 
 impl ShaderWatcher {
@@ -26,22 +26,23 @@ impl ShaderWatcher {
             folder,
             watcher,
             is_stale: false,
-            compiling: None,
+            compiling: Job::default(),
         }
     }
 
     /// Returns whether `renderer` has been given new shaders. On an error it keeps the old ones.
     pub fn reload(&mut self, renderer: &mut Renderer) -> Result<bool> {
         self.is_stale |= !self.watcher.changed().is_empty();
-        if self.compiling.is_none() && std::mem::take(&mut self.is_stale) {
+        if !self.compiling.is_pending() && std::mem::take(&mut self.is_stale) {
             self.watcher.watch(Shaders::files(&self.folder)?);
             let folder = self.folder.clone();
-            self.compiling = Some(std::thread::spawn(move || Shaders::compile(&folder)));
+            self.compiling
+                .start(move || Ok(Shaders::compile(&folder)?))?;
         }
-        let Some(thread) = self.compiling.take_if(|thread| thread.is_finished()) else {
+        let Some(shaders) = self.compiling.take()? else {
             return Ok(false);
         };
-        renderer.set_shaders(thread.join().map_err(|_| "the shader compiler crashed")??)?;
+        renderer.set_shaders(shaders)?;
         Ok(true)
     }
 }

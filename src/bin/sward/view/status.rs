@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use egui::{Align2, Color32, Rect, Ui};
 
 use super::session::Session;
-use crate::hud::{LEAST_WIDTH, card};
+use crate::hud::{LEAST_WIDTH, MARGIN, card};
 use crate::{Result, describe};
 
 /// Messages for the user, both in the window and on stderr.
@@ -72,6 +72,9 @@ impl Session {
                 .clone()
                 .map(|text| (text, Color32::LIGHT_RED)),
             latest.map(|(text, _)| (text.clone(), Color32::WHITE)),
+            self.opening
+                .is_pending()
+                .then(|| ("Opening (Esc to stop)".into(), Color32::WHITE)),
             (!renderer.is_whole()).then(|| ("Loading the ground".into(), Color32::WHITE)),
             self.is_frozen
                 .then(|| ("Culling is frozen (F)".into(), Color32::LIGHT_BLUE)),
@@ -81,7 +84,7 @@ impl Session {
             card(
                 ui.ctx(),
                 "status",
-                room.shrink(8.0),
+                room.shrink(MARGIN),
                 Align2::LEFT_TOP,
                 |ui| {
                     ui.set_max_width((room.width() * 0.6).max(LEAST_WIDTH));
