@@ -22,7 +22,7 @@ pub struct Args {
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
-    /// Write each timed frame's passes to this file, for Perfetto
+    /// Write the timed frames' passes to this file, for Perfetto
     #[arg(long = "trace", value_name = "FILE")]
     trace_file: Option<PathBuf>,
 }
@@ -30,6 +30,7 @@ pub struct Args {
 /// Warms up at the start, with the ground fully loaded, then times the frames as the viewer would
 /// run them.
 fn measure(gpu: &Gpu, world: &World, draw: &DrawArgs, capture: &mut Capture) -> Result<Report> {
+    // A software device has no clocks to raise, and may take a second for a frame.
     let (warm_up, frames) = if gpu.adapter().is_software {
         (3u32, 10)
     } else {
