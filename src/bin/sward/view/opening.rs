@@ -72,7 +72,7 @@ impl Session {
 
     /// Leaves the document, or first asks what should become of its unsaved edits.
     pub fn depart(&mut self, departure: Departure) -> Result {
-        self.question = Some(departure);
+        (self.question, self.prompt) = (Some(departure), None);
         match self.document.is_unsaved() {
             true => Ok(()),
             false => self.leave(),
