@@ -13,12 +13,12 @@ pub enum Error {
     )]
     NoDriver(String),
     /// No GPU, or not the chosen one, can run Sward.
-    #[error("{0}; `sward devices` lists the GPUs, and `--gpu N` chooses one")]
+    #[error("{0}; choose another GPU")]
     NoDevice(String),
     /// Validation was asked for, but the layer is not installed.
     #[error(
         "the Vulkan validation layer is not installed; install vulkan-validationlayers or the \
-         Vulkan SDK, or run without --validate"
+         Vulkan SDK, or turn validation off"
     )]
     NoValidationLayer,
     /// A picture is empty, or larger than the device allows.
@@ -51,7 +51,7 @@ pub enum Error {
     #[error("the window's surface was lost (the display server closed it); start again")]
     SurfaceLost,
     /// Any other failure.
-    #[error("Vulkan failed: {0}; update the GPU's driver, and run with --validate for details")]
+    #[error("Vulkan failed: {0}; update the GPU's driver, and turn validation on for details")]
     Vulkan(String),
 }
 

@@ -25,6 +25,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use sward::render::GpuError;
 
 /// The outcome of a subcommand. An error is printed, and the exit status is 1, or 2 for [`Usage`].
 type Result<T = ()> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
@@ -119,15 +120,32 @@ fn print(text: impl std::fmt::Display) -> Result {
     }
 }
 
-/// An error with those of its causes that it does not already quote.
-fn describe(error: &dyn Error) -> String {
+/// The library's remedy in terms of the command line.
+fn flag_hint(error: &(dyn Error + 'static)) -> Option<&'static str> {
+    let gpu = match error.downcast_ref() {
+        Some(sward::render::Error::Gpu(gpu)) => gpu,
+        _ => error.downcast_ref()?,
+    };
+    match gpu {
+        GpuError::NoDevice(_) => Some("`sward devices` lists the GPUs, and `--gpu N` chooses one"),
+        GpuError::NoValidationLayer | GpuError::Vulkan(_) => Some("`--validate` turns it on"),
+        _ => None,
+    }
+}
+
+/// An error with those of its causes that it does not already quote, and the flag that mends it.
+fn describe(error: &(dyn Error + 'static)) -> String {
     let causes = std::iter::successors(error.source(), |&cause| cause.source());
-    causes.fold(error.to_string(), |message, cause| {
+    let message = causes.fold(error.to_string(), |message, cause| {
         match cause.to_string() {
             cause if message.contains(&cause) => message,
             cause => format!("{message}: {cause}"),
         }
-    })
+    });
+    match flag_hint(error) {
+        Some(hint) => format!("{message} ({hint})"),
+        None => message,
+    }
 }
 
 /// Sends Sward's notes and warnings to stderr. `SWARD_LOG` takes the filters of `env_logger`.

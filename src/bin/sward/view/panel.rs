@@ -177,7 +177,7 @@ impl Session {
         if brush.tool == Tool::Species {
             ui.radio_value(&mut brush.species, None, "what the rules say");
             let others = builtin_names("species")
-                .filter(|name| !scene.species.contains_key(*name))
+                .filter(|name| !scene.species.contains_key(name))
                 .map(String::from);
             for name in scene.species.keys().cloned().chain(others) {
                 ui.radio_value(&mut brush.species, Some(name.clone()), name);
