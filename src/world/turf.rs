@@ -49,9 +49,12 @@ impl Sod {
             half.shares[end] = self.shares[0].midpoint(self.shares[1]);
             half
         });
-        // Far from the origin the midpoint can round to an end, and then no half is any smaller.
-        let is_smaller = |half: &Self| half.span().length() < 0.75 * self.span().length();
-        if !halves.iter().all(is_smaller) {
+        // Far from the origin the midpoint can round to a corner, and then the parts are no halves.
+        let share = |half: &Self| half.span().length() / self.span().length();
+        if !halves
+            .iter()
+            .all(|half| (0.25..0.75).contains(&share(half)))
+        {
             return sods.push(self);
         }
         for half in halves {

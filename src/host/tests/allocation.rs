@@ -107,8 +107,11 @@ fn a_steady_frame_allocates_nothing_standing_or_flying() {
 fn nor_does_one_with_scatter_and_a_grassy_mesh() {
     let settings = [
         "render.quality=low",
+        "grass.distance=160",
         "scatter.stones={ model = 'boulder', spacing = 12, distance = 40 }",
-        "meshes=[{ model = 'boulder', position = [0, 0, -40], scale = 4, grass = {} }]",
+        // The first is in view from the start, since a pipeline is made when it is first used.
+        "meshes=[{ model = 'boulder', position = [0, 0, -12], scale = 4, grass = {} }, \
+                 { model = 'boulder', position = [0, 0, -60], scale = 4, grass = {} }]",
     ];
     check_steady(&settings);
 }
