@@ -46,15 +46,16 @@ impl Node {
         [min, min + self.size_m() as f32]
     }
 
-    /// The horizontal distance from the eye to its nearest point.
-    pub fn distance_m(self, lens: &Lens) -> f32 {
+    /// Whether its nearest point is within `reach_m` of an eye that is `height_m` above it.
+    pub fn is_within(self, lens: &Lens, reach_m: f32, height_m: f32) -> bool {
         let [min, max] = self.square(lens);
-        lens.eye.xz().clamp(min, max).distance(lens.eye.xz())
+        let gap = (min - lens.eye.xz()).max(lens.eye.xz() - max);
+        gap.max(Vec2::ZERO).length_squared() + height_m * height_m < reach_m * reach_m
     }
 
     /// Whether any of it is near enough to be meshed by `level` or a finer one.
     pub fn is_in_range(self, lens: &Lens, level: usize) -> bool {
-        self.distance_m(lens).powi(2) + lens.eye_height_m.powi(2) < range_m(level).powi(2)
+        self.is_within(lens, range_m(level), lens.eye_height_m)
     }
 
     /// Its four children, the nearest to the eye first.
@@ -82,7 +83,7 @@ pub fn select(lens: &Lens, ground: &Residency, patches: &mut Vec<Patch>) {
     // Room for every level's whole range, so that no turn or step of the camera allocates.
     let across = 2 * (MESH_RANGE as usize / PATCH_CELLS as usize + 2);
     patches.reserve(GROUND_LEVELS as usize * across * across);
-    for node in Node::around(lens, top, reach_m).filter(|node| node.distance_m(lens) < reach_m) {
+    for node in Node::around(lens, top, reach_m).filter(|node| node.is_within(lens, reach_m, 0.0)) {
         visit(node, lens, ground, patches);
     }
 }

@@ -49,6 +49,24 @@ fn card_reach_m(frame: &Frame, stature: f32) -> f32 {
     frame.card_height_m.y * stature + frame.card_width_m
 }
 
+impl Walk<'_> {
+    /// The most candidates in a tile of such ground, and how far they can reach out of it.
+    fn growth(&self, bounds: &PatchBounds) -> (f32, f32) {
+        let stature = f32::from(bounds.stature) / USUAL_STATURE;
+        if self.frame.grass_kind == shaders::KIND_CARD {
+            return (self.frame.cards_per_tile, card_reach_m(self.frame, stature));
+        }
+        (self.species.iter().enumerate())
+            .filter(|(index, _)| bounds.species >> index & 1 == 1)
+            .fold((0.0, 0.0), |(most, margin_m), (_, species)| {
+                (
+                    species.strips_per_tile.max(most),
+                    reach_m(species, stature).max(margin_m),
+                )
+            })
+    }
+}
+
 impl Tiles {
     /// The walk starts from nodes of this level, 256 m across.
     const ROOT_LEVEL: usize = 4;
@@ -85,99 +103,84 @@ impl Tiles {
     }
 
     fn visit(&mut self, node: Node, walk: &Walk) {
-        let [min, max] = node.square(walk.lens);
-        if node.distance_m(walk.lens) > walk.frame.grass_distance_m
-            || !(walk.lens.frustum).touches_column(min - walk.reach_m, max + walk.reach_m)
+        let Walk { lens, ground, .. } = walk;
+        let [min, max] = node.square(lens);
+        if !node.is_within(lens, walk.frame.grass_distance_m, 0.0)
+            || !(lens.frustum).touches_column(min - walk.reach_m, max + walk.reach_m)
         {
             return;
         }
+        let bounds_at =
+            |level: usize| ground.bounds(level, node.index >> (level - node.level) as i32);
         // Roots stand on the level that is the mesh here, and take their species from the one finer.
         let top = shaders::GROUND_LEVELS as usize - 1;
         let level = (node.level..top)
-            .find(|&level| node.is_in_range(walk.lens, level))
+            .find(|&level| node.is_in_range(lens, level))
             .unwrap_or(top);
-        let [own, finer] = [level, level.saturating_sub(1).max(node.level)].map(|level| {
-            walk.ground
-                .bounds(level, node.index >> (level - node.level) as i32)
-        });
+        let (own, finer_level) = (bounds_at(level), level.saturating_sub(1));
 
-        if node.level == 0 {
+        // Once one patch of each of those levels holds the node, going deeper would learn nothing.
+        if node.level <= finer_level {
+            let finer = bounds_at(finer_level);
             let bounds = PatchBounds {
                 species: own.species | finer.species,
                 stature: own.stature.max(finer.stature),
                 ..own
             };
-            self.add_tiles(node, &bounds, walk);
+            if bounds.species != 0 {
+                self.add_tiles(node, &bounds, walk);
+            }
             return;
         }
         // Finer levels can rise above this one's bounds, though hardly by its own width.
         let slack = Vec3::new(0.0, node.size_m() as f32, 0.0) + walk.reach_m;
-        let [min, max] = node.bounds(walk.lens, own.low_m, own.high_m);
-        if walk.lens.frustum.touches_box(min - slack, max + slack) {
-            for child in node.children(walk.lens) {
+        let [min, max] = node.bounds(lens, own.low_m, own.high_m);
+        if lens.frustum.touches_box(min - slack, max + slack) {
+            for child in node.children(lens) {
                 self.visit(child, walk);
             }
         }
     }
 
-    fn add_tiles(
-        &mut self,
-        patch: Node,
-        bounds: &PatchBounds,
-        &Walk {
-            lens,
-            frame,
-            species,
-            ..
-        }: &Walk,
-    ) {
-        let stature = f32::from(bounds.stature) / USUAL_STATURE;
-        let present = (0..)
-            .zip(species)
-            .filter(|(index, _)| bounds.species >> index & 1 == 1);
-        let (mut most, mut margin_m) =
-            present.fold((0.0f32, 0.0f32), |(most, margin_m), (_, species)| {
-                (
-                    most.max(species.strips_per_tile),
-                    margin_m.max(reach_m(species, stature)),
-                )
-            });
-        let cards = frame.grass_kind == shaders::KIND_CARD;
-        if cards && bounds.species != 0 {
-            (most, margin_m) = (frame.cards_per_tile, card_reach_m(frame, stature));
-        }
-        for step in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
-            let cell = patch.index * (patch.size_m() / TILE_M) + step;
-            let [min, max] = lens.local_box(cell * TILE_M, TILE_M, bounds.low_m, bounds.high_m);
-            let nearest_m = lens.eye.clamp(min, max).distance(lens.eye);
-            let share = if cards {
-                1.0
-            } else {
-                (frame.full_density_m / nearest_m).powi(2).min(1.0)
-            };
-            let candidates = (most * share).ceil() as u32;
-            let (min, max) = (min - margin_m, max + margin_m);
-            if candidates == 0
-                || nearest_m > frame.grass_distance_m
-                || !lens.frustum.touches_box(min, max)
-            {
-                continue;
+    fn add_tiles(&mut self, node: Node, bounds: &PatchBounds, walk: &Walk) {
+        let Walk { lens, frame, .. } = walk;
+        let (most, margin_m) = walk.growth(bounds);
+        // Tufts do not thin.
+        let full_density_m = match frame.grass_kind {
+            shaders::KIND_CARD => f32::INFINITY,
+            _ => frame.full_density_m,
+        };
+        let side = node.size_m() / TILE_M;
+        for z in 0..side {
+            for x in 0..side {
+                let cell = node.index * side + IVec2::new(x, z);
+                let [min, max] = lens.local_box(cell * TILE_M, TILE_M, bounds.low_m, bounds.high_m);
+                let nearest_m2 = lens.eye.clamp(min, max).distance_squared(lens.eye);
+                let share = (full_density_m.powi(2) / nearest_m2).min(1.0);
+                let candidates = (most * share).ceil() as u32;
+                let (min, max) = (min - margin_m, max + margin_m);
+                if candidates > 0
+                    && nearest_m2 <= frame.grass_distance_m.powi(2)
+                    && lens.frustum.touches_box(min, max)
+                {
+                    self.tiles.push(Tile {
+                        cell,
+                        first_group: self.groups,
+                        candidates,
+                        shapes: self.shapes_near(min.xz(), max.xz()),
+                        unused: 0,
+                    });
+                    self.groups += candidates.div_ceil(PLACE_GROUP);
+                }
             }
-            let near =
-                |[low, high]: &[Vec2; 2]| low.cmple(max.xz()).all() && high.cmpge(min.xz()).all();
-            let shapes = (0..)
-                .zip(&self.shape_boxes)
-                .filter(|(_, shape)| near(shape));
-            let shapes = shapes.fold(0, |bits, (index, _): (u32, _)| bits | 1 << (index % 32));
-            self.tiles.push(Tile {
-                cell,
-                first_group: self.groups,
-                candidates,
-                shapes,
-                unused: 0,
-            });
-            self.groups += candidates.div_ceil(PLACE_GROUP);
         }
+    }
+
+    /// A bit for each shape whose box touches this one. Shapes 32 apart share a bit.
+    fn shapes_near(&self, min: Vec2, max: Vec2) -> u32 {
+        (self.shape_boxes.iter().enumerate())
+            .filter(|(_, [low, high])| low.cmple(max).all() && high.cmpge(min).all())
+            .fold(0, |bits, (index, _)| bits | 1 << (index % 32))
     }
 
     /// Lists the shapes within reach, in local space. A path is cut into its segments, so that a
