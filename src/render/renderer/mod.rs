@@ -76,9 +76,14 @@ impl Renderer {
         world: &World,
         size: UVec2,
     ) -> Result<Self, Error> {
+        // Generating textures and models is most of a launch.
+        let (images, scenery) = rayon::join(
+            || SceneImages::load(world.scene(), None),
+            || Scenery::default().following(None, world),
+        );
         Ok(Self {
             world: world.clone(),
-            images: SceneImages::load(world.scene(), None)?,
+            images: images?,
             are_images_new: false,
             plan: Plan::new(world),
             made_for: Kept::default(),
@@ -88,7 +93,7 @@ impl Renderer {
             kept: Persistent::new(&device)?,
             textures: None,
             meshes: None,
-            scenery: Scenery::default().following(None, world)?.into(),
+            scenery: scenery?.into(),
             in_flight: (0..frames_in_flight.max(1))
                 .map(|index| InFlight::new(&device, index))
                 .collect::<gpu::Result<_>>()?,
