@@ -1,9 +1,13 @@
-//! Descriptor sets, written afresh for each dispatch and draw.
+//! Descriptor sets, found by what they hold.
 //!
 //! Every resource has one name and one number, in `shared/bindings.glsl`. A pipeline knows from its
-//! SPIR-V which of them it uses and asks [`Bindings`] for each, so no set is kept or goes stale.
+//! SPIR-V which of them it uses, and asks [`Bindings`] for each whenever it is bound. A set that
+//! already holds those answers is used again, so no pass keeps a set or has to renew one.
 
+use std::iter::zip;
+use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use ash::vk::{self, DescriptorType as Type};
 
@@ -14,6 +18,23 @@ use super::{Device, Owned, Pipeline, Result};
 pub enum Descriptor {
     Buffer(vk::DescriptorBufferInfo),
     Image(vk::DescriptorImageInfo),
+    /// An engine's image, whose handle may come back as another image's without Sward knowing.
+    Borrowed(vk::DescriptorImageInfo),
+}
+
+impl Descriptor {
+    fn is_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Buffer(a), Self::Buffer(b)) => {
+                (a.buffer, a.offset, a.range) == (b.buffer, b.offset, b.range)
+            }
+            (Self::Image(a), Self::Image(b)) => {
+                (a.image_view, a.sampler, a.image_layout)
+                    == (b.image_view, b.sampler, b.image_layout)
+            }
+            _ => false,
+        }
+    }
 }
 
 /// Finds the resource behind each name.
@@ -27,11 +48,29 @@ impl<F: Fn(Binding) -> Descriptor> Bindings for F {
     }
 }
 
-/// The sets of one command buffer.
-pub(super) struct DescriptorPool(Owned<vk::DescriptorPool>);
+struct Written {
+    set: vk::DescriptorSet,
+    layout: vk::DescriptorSetLayout,
+    descriptors: Range<usize>,
+}
+
+/// The sets of one command buffer, and of its earlier recordings.
+pub(super) struct DescriptorPool {
+    pool: Owned<vk::DescriptorPool>,
+    written: Vec<Written>,
+    descriptors: Vec<Descriptor>,
+    /// The sets before this one are older than the last destruction, after which a handle may name
+    /// something new.
+    first_valid: usize,
+    destructions: u64,
+}
 
 impl DescriptorPool {
-    const MAX_SETS: u32 = 128;
+    /// The most sets that one recording needs. As many again may be left from earlier ones.
+    const SETS_A_RECORDING: usize = 128;
+    const MAX_SETS: usize = 2 * Self::SETS_A_RECORDING;
+    /// Of each type.
+    const MAX_DESCRIPTORS: usize = 16 * Self::MAX_SETS;
     /// The most resources that one pipeline uses.
     const MAX_BINDINGS: usize = 64;
 
@@ -44,66 +83,103 @@ impl DescriptorPool {
         ];
         let sizes = types.map(|ty| vk::DescriptorPoolSize {
             ty,
-            descriptor_count: Self::MAX_SETS * 8,
+            descriptor_count: Self::MAX_DESCRIPTORS as u32,
         });
         let info = vk::DescriptorPoolCreateInfo::default()
-            .max_sets(Self::MAX_SETS)
+            .max_sets(Self::MAX_SETS as u32)
             .pool_sizes(&sizes);
         // SAFETY: the pool is new.
-        Ok(Self(unsafe {
+        let pool = unsafe {
             Owned::new(
                 device,
                 name,
                 device.raw.create_descriptor_pool(&info, None)?,
             )
-        }))
+        };
+        Ok(Self {
+            pool,
+            written: Vec::with_capacity(Self::MAX_SETS),
+            descriptors: Vec::with_capacity(types.len() * Self::MAX_DESCRIPTORS),
+            first_valid: 0,
+            destructions: 0,
+        })
     }
 
-    pub fn reset(&mut self) -> Result<()> {
-        // SAFETY: the frame that used these sets has finished.
-        Ok(unsafe {
-            self.0
-                .device
-                .raw
-                .reset_descriptor_pool(self.0.raw, Default::default())
-        }?)
+    /// Makes room for a recording. The last one must have finished.
+    pub fn make_room(&mut self) -> Result<()> {
+        if self.written.len() > Self::SETS_A_RECORDING {
+            let Owned { device, raw } = &self.pool;
+            // SAFETY: every frame that used these sets has finished.
+            unsafe { device.raw.reset_descriptor_pool(*raw, Default::default()) }?;
+            self.written.clear();
+            self.descriptors.clear();
+            self.first_valid = 0;
+        }
+        Ok(())
     }
 
-    pub fn write(
+    /// A set with the resources that `pipeline` uses.
+    pub fn set_for(
         &mut self,
         pipeline: &Pipeline,
         bindings: &dyn Bindings,
     ) -> Result<vk::DescriptorSet> {
-        let device = &self.0.device.raw;
+        let destructions = self.pool.device.destructions.load(Ordering::Relaxed);
+        if std::mem::replace(&mut self.destructions, destructions) != destructions {
+            self.first_valid = self.written.len();
+        }
+        let (layout, first) = (pipeline.set_layout.raw, self.descriptors.len());
+        let wanted = pipeline
+            .bindings
+            .iter()
+            .map(|&(name, _)| bindings.get(name));
+        self.descriptors.extend(wanted);
+        let (earlier, wanted) = self.descriptors.split_at(first);
+        let alike = self.written[self.first_valid..].iter().find(|it| {
+            it.layout == layout
+                && zip(&earlier[it.descriptors.clone()], wanted).all(|(a, b)| a.is_same_as(b))
+        });
+        if let Some(&Written { set, .. }) = alike {
+            self.descriptors.truncate(first);
+            return Ok(set);
+        }
+        let set = self.write(pipeline, wanted)?;
+        self.written.push(Written {
+            set,
+            layout,
+            descriptors: first..self.descriptors.len(),
+        });
+        Ok(set)
+    }
+
+    fn write(&self, pipeline: &Pipeline, descriptors: &[Descriptor]) -> Result<vk::DescriptorSet> {
+        let device = &self.pool.device.raw;
         let layouts = [pipeline.set_layout.raw];
         let info = vk::DescriptorSetAllocateInfo::default()
-            .descriptor_pool(self.0.raw)
+            .descriptor_pool(self.pool.raw)
             .set_layouts(&layouts);
         let mut set = vk::DescriptorSet::null();
         // SAFETY: one layout, so one set is written. The raw call spares ash's vector.
         unsafe { (device.fp_v1_0().allocate_descriptor_sets)(device.handle(), &info, &mut set) }
             .result()?;
 
-        let mut descriptors = [Descriptor::Buffer(Default::default()); Self::MAX_BINDINGS];
         let mut writes = [vk::WriteDescriptorSet::default(); Self::MAX_BINDINGS];
-        for ((&(binding, ty), descriptor), write) in pipeline
-            .bindings
-            .iter()
-            .zip(&mut descriptors)
-            .zip(&mut writes)
+        for ((&(binding, ty), descriptor), write) in
+            zip(&pipeline.bindings, descriptors).zip(&mut writes)
         {
-            *descriptor = bindings.get(binding);
             let target = write
                 .dst_set(set)
                 .dst_binding(binding as u32)
                 .descriptor_type(ty);
             *write = match descriptor {
                 Descriptor::Buffer(info) => target.buffer_info(std::slice::from_ref(info)),
-                Descriptor::Image(info) => target.image_info(std::slice::from_ref(info)),
+                Descriptor::Image(info) | Descriptor::Borrowed(info) => {
+                    target.image_info(std::slice::from_ref(info))
+                }
             };
         }
         // SAFETY: the set is new, and the descriptors name live resources.
-        unsafe { device.update_descriptor_sets(&writes[..pipeline.bindings.len()], &[]) };
+        unsafe { device.update_descriptor_sets(&writes[..descriptors.len()], &[]) };
         Ok(set)
     }
 }

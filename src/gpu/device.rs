@@ -76,6 +76,8 @@ pub struct Device {
     pub unguarded: std::sync::OnceLock<&'static str>,
     #[cfg(feature = "shader-reload")]
     reloaded: Mutex<super::Shaders>,
+    /// How many objects have been destroyed. A driver may give their handles to new ones.
+    pub(super) destructions: AtomicU64,
     allocated_bytes: AtomicU64,
     allocator: Arc<Mutex<Allocator>>,
     /// Whatever destroys the handles when it is dropped. Last, so the allocator goes first.
@@ -135,6 +137,7 @@ impl Device {
             unguarded: Default::default(),
             #[cfg(feature = "shader-reload")]
             reloaded: Mutex::default(),
+            destructions: AtomicU64::new(0),
             allocated_bytes: AtomicU64::new(0),
             allocator,
             _owner: owner,

@@ -1,6 +1,7 @@
 //! A named Vulkan handle that destroys itself.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use ash::vk;
 
@@ -58,6 +59,7 @@ impl<T: Destroy> Owned<T> {
 
 impl<T: Destroy> Drop for Owned<T> {
     fn drop(&mut self) {
+        self.device.destructions.fetch_add(1, Ordering::Relaxed);
         // SAFETY: this is the only owner, and by the module's rule the GPU has finished with it.
         unsafe { self.raw.destroy(&self.device.raw) }
     }

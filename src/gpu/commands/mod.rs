@@ -41,7 +41,7 @@ impl Recorder {
     /// `raw` must be recording, outside any render pass, and what this recorder last recorded must
     /// have finished.
     pub unsafe fn begin(&mut self, raw: vk::CommandBuffer) -> Result<Commands<'_>> {
-        self.descriptors.reset()?;
+        self.descriptors.make_room()?;
         self.staging.reset();
         self.profiler.reset(raw);
         Ok(Commands {
@@ -113,7 +113,7 @@ impl Commands<'_> {
 
     /// Binds a pipeline and the resources that it uses.
     pub fn bind(&mut self, pipeline: &Pipeline, bindings: &dyn Bindings) -> Result<()> {
-        let set = self.recorder.descriptors.write(pipeline, bindings)?;
+        let set = self.recorder.descriptors.set_for(pipeline, bindings)?;
         let point = match pipeline.stages {
             vk::ShaderStageFlags::COMPUTE => vk::PipelineBindPoint::COMPUTE,
             _ => vk::PipelineBindPoint::GRAPHICS,

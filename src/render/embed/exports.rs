@@ -99,7 +99,7 @@ impl crate::gpu::Bindings for Exchange<'_> {
     fn get(&self, binding: Binding) -> Descriptor {
         let sampler = &self.all.kept.nearest;
         let input = |image: Option<InputImage>| match image {
-            Some(image) => Descriptor::Image(vk::DescriptorImageInfo {
+            Some(image) => Descriptor::Borrowed(vk::DescriptorImageInfo {
                 sampler: sampler.raw(),
                 image_view: image.view,
                 image_layout: image.layout,
