@@ -45,8 +45,10 @@ fn boulder(seed: u32) -> Part {
     let bedding = (Vec3::Y + dice.direction() * 0.7).normalize();
 
     let vertex = |direction: Vec3| {
-        let nearness = |plane: &Vec3| plane.dot(direction).max(0.0).powi(sharpness);
-        let radius = (planes.iter().map(nearness).sum::<f32>() + 0.9f32.powi(sharpness))
+        // Planes further round add nothing, and their powers would be slow denormal numbers.
+        let nearnesses = (planes.iter().map(|plane| plane.dot(direction))).filter(|&it| it > 0.5);
+        let radius = (nearnesses.chain([0.9]).map(|it| it.powi(sharpness)))
+            .sum::<f32>()
             .powf(-1.0 / sharpness as f32);
         let point = direction * radius;
         let noise = |frequency: f32| value_noise_3d((point * frequency).as_dvec3(), seed);
