@@ -71,13 +71,18 @@ build_shaderc() {
     [ ! -e "$cache/shaderc/libshaderc_combined.a" ] || return 0
     need cmake=cmake make=make git=git python3=python3
     say "building shaderc into $cache/shaderc; it takes ten minutes or more, and is done only once"
-    mkdir -p "$cache/shaderc"
+    # Cargo cannot build a build-dependency alone, so an empty crate asks for the locked version.
+    local work=$cache/shaderc-build
+    mkdir -p "$cache/shaderc" "$work/src"
+    cp "$root/Cargo.lock" "$work"
+    : >"$work/src/lib.rs"
+    printf '%s\n' 'package = { name = "empty", edition = "2024" }' 'workspace = {}' \
+        'dependencies.shaderc-sys = "*"' >"$work/Cargo.toml"
     # Shown a folder with no library, the crate builds one, and does not pick up Debian 12's, which
     # does not link.
-    SHADERC_LIB_DIR=$cache/shaderc cargo build --manifest-path "$root/Cargo.toml" --locked \
-        --package shaderc-sys --target-dir "$cache/shaderc-build"
-    mv "$cache"/shaderc-build/debug/build/shaderc-sys-*/out/lib/libshaderc_combined.a "$cache/shaderc"
-    rm -r "$cache/shaderc-build"
+    SHADERC_LIB_DIR=$cache/shaderc cargo build --manifest-path "$work/Cargo.toml" --target-dir "$work/target"
+    mv "$work"/target/debug/build/shaderc-sys-*/out/lib/libshaderc_combined.a "$cache/shaderc"
+    rm -r "$work"
 }
 
 # Gets ready to compile: a C++ compiler and shaderc.
