@@ -1,9 +1,8 @@
 //! A description of every scene key: its type, range, default and meaning.
 //!
 //! It is derived from the structs of [`scene`](super), and drives the checks on loading, the
-//! comments in a new file, the manual and the viewer's panel.
-//!
-//! It is public only so that the `sward` binary can reach it, and may change in any release.
+//! comments in a new file, the manual and the viewer's panel. An editor of your own can build its
+//! fields from it too.
 
 use std::any::TypeId;
 use std::ops::RangeInclusive;

@@ -2,7 +2,7 @@
 //!
 //! Each key is a field here. Its doc comment gives the unit and its `schemars` attribute the range.
 //! A pair of `f32` is `[least, most]` unless it is marked `unordered`, and a `PathBuf` is relative
-//! to the scene file. Checks, comments, the manual and the panel all follow from that.
+//! to the scene file. Checks, comments, the manual and the panel all follow from that, by [`keys`].
 //!
 //! The types implement `schemars::JsonSchema` only to that end. It is no part of the stable API.
 
@@ -11,7 +11,6 @@ mod check;
 mod color;
 mod grass;
 mod height_file;
-#[doc(hidden)]
 pub mod keys;
 mod load;
 mod material;
