@@ -1,16 +1,13 @@
 //! Captures frames through RenderDoc's in-application API.
 
-use std::ptr::null;
-
-use renderdoc::{CaptureOption, RenderDoc, V110};
-
+use self::api::Api;
 use crate::Result;
 
 const NOT_ATTACHED: &str = "RenderDoc is not attached, so no frame can be captured; start Sward from \
     qrenderdoc, or as `renderdoccmd capture -w -d . -c FILE sward ...`";
 
 pub struct Capture {
-    api: Option<RenderDoc<V110>>,
+    api: Option<Api>,
     /// The frame to capture, counting from 0.
     wanted: Option<u32>,
 }
@@ -20,7 +17,7 @@ impl Capture {
     /// RenderDoc may come in as a Vulkan layer.
     pub fn new(wanted: Option<u32>) -> Result<Self> {
         let mut capture = Self {
-            api: RenderDoc::new().ok(),
+            api: Api::attached(),
             wanted: None,
         };
         wanted.map(|frame| capture.request(frame)).transpose()?;
@@ -38,21 +35,10 @@ impl Capture {
         let Some(api) = self.api.as_mut().filter(|_| self.wanted == Some(frame)) else {
             return draw();
         };
-        // A frame touches one slot of the ring, and the other is worth seeing too.
-        api.set_capture_option_u32(CaptureOption::RefAllResources, 1);
-        // With no device and no window named, RenderDoc takes the only ones that there are.
-        api.start_frame_capture(null(), null());
+        api.start();
         let drawn = draw();
-        api.end_frame_capture(null(), null());
-        if let Some((path, _)) = api
-            .get_num_captures()
-            .checked_sub(1)
-            .and_then(|last| api.get_capture(last))
-        {
-            log::info!(
-                "captured frame {frame} in {}",
-                path.to_string_lossy().trim_end_matches('\0')
-            );
+        if let Some(path) = api.end() {
+            log::info!("captured frame {frame} in {path}");
             self.wanted = None;
         }
         drawn
@@ -66,6 +52,58 @@ impl Capture {
             )
             .into()),
             None => Ok(()),
+        }
+    }
+}
+
+#[cfg(not(target_os = "macos"))]
+mod api {
+    use std::ptr::null;
+
+    use renderdoc::{CaptureOption, RenderDoc, V110};
+
+    pub struct Api(RenderDoc<V110>);
+
+    impl Api {
+        pub fn attached() -> Option<Self> {
+            RenderDoc::new().ok().map(Self)
+        }
+
+        pub fn start(&mut self) {
+            // A frame touches one slot of the ring, and the other is worth seeing too.
+            self.0
+                .set_capture_option_u32(CaptureOption::RefAllResources, 1);
+            // With no device and no window named, RenderDoc takes the only ones that there are.
+            self.0.start_frame_capture(null(), null());
+        }
+
+        /// Returns the path of the capture.
+        pub fn end(&mut self) -> Option<String> {
+            self.0.end_frame_capture(null(), null());
+            let (path, _) = self
+                .0
+                .get_capture(self.0.get_num_captures().checked_sub(1)?)?;
+            Some(path.to_string_lossy().trim_end_matches('\0').into())
+        }
+    }
+}
+
+/// There is no RenderDoc for macOS, so it is never attached.
+#[cfg(target_os = "macos")]
+mod api {
+    pub enum Api {}
+
+    impl Api {
+        pub fn attached() -> Option<Self> {
+            None
+        }
+
+        pub fn start(&mut self) {
+            match *self {}
+        }
+
+        pub fn end(&mut self) -> Option<String> {
+            match *self {}
         }
     }
 }
