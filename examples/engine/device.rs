@@ -43,7 +43,7 @@ pub struct Instance {
 }
 
 impl Instance {
-    /// `validate` turns on the validation layer, with its synchronisation checks.
+    /// `validate` turns on the validation layer, with its synchronisation checks if it takes settings.
     pub fn new(validate: bool) -> Result<Self> {
         const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
         let (layers, on) = ([LAYER.as_ptr()], vk::TRUE);
@@ -61,9 +61,18 @@ impl Instance {
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         let mut extensions = Vec::new();
+        // SAFETY: loading the system's Vulkan library runs its initialisers, as any use of it must.
+        let entry = unsafe { ash::Entry::load() }?;
         if validate {
-            info = info.enabled_layer_names(&layers).push_next(&mut settings);
+            info = info.enabled_layer_names(&layers);
             extensions.push(ext::debug_utils::NAME.as_ptr());
+            // SAFETY: this only lists what is installed.
+            let offered = unsafe { entry.enumerate_instance_extension_properties(Some(LAYER)) }?;
+            if (offered.iter())
+                .any(|it| it.extension_name_as_c_str() == Ok(ext::layer_settings::NAME))
+            {
+                info = info.push_next(&mut settings);
+            }
         }
         if cfg!(target_os = "macos") {
             info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
@@ -75,7 +84,6 @@ impl Instance {
             .pfn_user_callback(Some(on_message));
         // SAFETY: all that the descriptions point to is alive.
         unsafe {
-            let entry = ash::Entry::load()?;
             let raw = entry.create_instance(&info.enabled_extension_names(&extensions), None)?;
             let mut messenger = None;
             if validate {

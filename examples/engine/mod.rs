@@ -138,11 +138,11 @@ impl Engine {
         ];
 
         let device = &self.device.raw;
-        self.change_layouts(
-            commands,
-            ImageLayout::UNDEFINED,
-            ImageLayout::ATTACHMENT_OPTIMAL,
-        );
+        let targets = [&self.color, &self.depth];
+        for Target { image, range, .. } in targets {
+            let layouts = [ImageLayout::UNDEFINED, ImageLayout::ATTACHMENT_OPTIMAL];
+            self.change_layout(commands, *image, *range, layouts);
+        }
         // SAFETY: the buffer is recording, and all that it is given lives as long as the engine.
         unsafe {
             device.cmd_begin_rendering(commands, &info);
@@ -161,21 +161,28 @@ impl Engine {
             device.cmd_draw(commands, self.vertex_count, 1, 0, 0);
             device.cmd_end_rendering(commands);
         }
-        self.change_layouts(commands, ImageLayout::ATTACHMENT_OPTIMAL, READ_LAYOUT);
+        for Target { image, range, .. } in targets {
+            let layouts = [ImageLayout::ATTACHMENT_OPTIMAL, READ_LAYOUT];
+            self.change_layout(commands, *image, *range, layouts);
+        }
     }
 
-    fn change_layouts(&self, commands: vk::CommandBuffer, from: ImageLayout, to: ImageLayout) {
-        let barriers = [&self.color, &self.depth].map(|target| {
-            vk::ImageMemoryBarrier2::default()
-                .src_stage_mask(Stage::ALL_COMMANDS)
-                .src_access_mask(Access::MEMORY_WRITE)
-                .dst_stage_mask(Stage::ALL_COMMANDS)
-                .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE)
-                .old_layout(from)
-                .new_layout(to)
-                .image(target.image)
-                .subresource_range(target.range)
-        });
+    fn change_layout(
+        &self,
+        commands: vk::CommandBuffer,
+        image: vk::Image,
+        range: vk::ImageSubresourceRange,
+        [from, to]: [ImageLayout; 2],
+    ) {
+        let barriers = [vk::ImageMemoryBarrier2::default()
+            .src_stage_mask(Stage::ALL_COMMANDS)
+            .src_access_mask(Access::MEMORY_WRITE)
+            .dst_stage_mask(Stage::ALL_COMMANDS)
+            .dst_access_mask(Access::MEMORY_READ | Access::MEMORY_WRITE)
+            .old_layout(from)
+            .new_layout(to)
+            .image(image)
+            .subresource_range(range)];
         let info = vk::DependencyInfo::default().image_memory_barriers(&barriers);
         // SAFETY: the buffer is recording.
         unsafe { self.device.raw.cmd_pipeline_barrier2(commands, &info) }
@@ -213,15 +220,18 @@ impl Engine {
             .dst_access_mask(Access::HOST_READ)];
         let to_host = vk::DependencyInfo::default().memory_barriers(&to_host);
         let commands = self.begin_frame()?;
+        let [resting, copied] = [ImageLayout::GENERAL, ImageLayout::TRANSFER_SRC_OPTIMAL];
+        self.change_layout(commands, image, self.color.range, [resting, copied]);
         // SAFETY: the buffer is recording, and the target has room for the image.
         unsafe {
             self.device.raw.cmd_copy_image_to_buffer(
                 commands,
                 image,
-                ImageLayout::GENERAL,
+                copied,
                 buffer.raw,
                 &[region],
             );
+            self.change_layout(commands, image, self.color.range, [copied, resting]);
             self.device.raw.cmd_pipeline_barrier2(commands, &to_host);
             self.submit(commands)?;
             self.device.raw.device_wait_idle()?;

@@ -4,8 +4,8 @@ use ash::vk::{self, AccessFlags2 as Mask, ImageLayout as Layout, PipelineStageFl
 
 use super::{Buffer, Image};
 
-/// One use of a resource. Images stay in the general layout except as attachments, so a shader may
-/// sample or store to them without a transition.
+/// One use of a resource. Images stay in the general layout except as attachments and in
+/// transfers, so a shader may sample or store to them without a transition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     /// Never used yet: the contents are undefined.
@@ -46,8 +46,16 @@ impl Access {
                 Mask::INDIRECT_COMMAND_READ,
                 Layout::GENERAL,
             ),
-            Self::TransferRead => (Stage::ALL_TRANSFER, Mask::TRANSFER_READ, Layout::GENERAL),
-            Self::TransferWrite => (Stage::ALL_TRANSFER, Mask::TRANSFER_WRITE, Layout::GENERAL),
+            Self::TransferRead => (
+                Stage::ALL_TRANSFER,
+                Mask::TRANSFER_READ,
+                Layout::TRANSFER_SRC_OPTIMAL,
+            ),
+            Self::TransferWrite => (
+                Stage::ALL_TRANSFER,
+                Mask::TRANSFER_WRITE,
+                Layout::TRANSFER_DST_OPTIMAL,
+            ),
             Self::ColorTarget => (
                 Stage::COLOR_ATTACHMENT_OUTPUT,
                 Mask::COLOR_ATTACHMENT_READ | Mask::COLOR_ATTACHMENT_WRITE,

@@ -76,9 +76,7 @@ impl Instance {
             .engine_name(c"Sward")
             .api_version(vk::API_VERSION_1_3);
         let layer_names = [VALIDATION_LAYER.as_ptr()];
-        let mut info = vk::InstanceCreateInfo::default()
-            .application_info(&application)
-            .enabled_extension_names(&names);
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         if is_portable {
             info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
         }
@@ -95,11 +93,23 @@ impl Instance {
             }
         });
         let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
+        // Layers from before those settings, such as Debian 12's, are asked in the older way.
+        let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&[
+            vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION,
+        ]);
         if validate {
-            info = info
-                .enabled_layer_names(&layer_names)
-                .push_next(&mut settings);
+            info = info.enabled_layer_names(&layer_names);
+            // SAFETY: this only lists what is installed.
+            let own =
+                unsafe { entry.enumerate_instance_extension_properties(Some(VALIDATION_LAYER)) }?;
+            if offers(&own, ext::layer_settings::NAME) {
+                info = info.push_next(&mut settings);
+            } else {
+                names.push(ext::validation_features::NAME.as_ptr());
+                info = info.push_next(&mut features);
+            }
         }
+        let info = info.enabled_extension_names(&names);
         // SAFETY: everything that `info` points to is alive.
         let raw = unsafe { entry.create_instance(&info, None) }
             .map_err(|error| Error::NoDriver(error.to_string()))?;

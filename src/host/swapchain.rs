@@ -309,7 +309,7 @@ impl Target {
             device.cmd_blit_image(
                 raw,
                 picture.raw(),
-                Layout::GENERAL,
+                Layout::TRANSFER_SRC_OPTIMAL,
                 self.image,
                 Layout::TRANSFER_DST_OPTIMAL,
                 &[region],

@@ -70,7 +70,7 @@ impl Commands<'_> {
                     offset <= source.offset + source.range,
                     "a texture lacks mips"
                 );
-                let layout = vk::ImageLayout::GENERAL;
+                let layout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
                 // SAFETY: the region lies inside the staged bytes and the image.
                 unsafe {
                     self.vulkan().cmd_copy_buffer_to_image(
@@ -97,10 +97,11 @@ impl Commands<'_> {
         }
     }
 
-    /// Copies an image's pixels, row after row, into a buffer that has room for them.
+    /// Copies an image's pixels, row after row, into a buffer that has room for them, as a
+    /// `TransferRead`.
     pub fn copy_pixels(&mut self, source: &Image, target: &Buffer) {
         let (layout, region) = (
-            vk::ImageLayout::GENERAL,
+            vk::ImageLayout::TRANSFER_SRC_OPTIMAL,
             image_region(source.desc.size, 0, 0),
         );
         // SAFETY: see `Commands`.
@@ -132,7 +133,10 @@ impl Commands<'_> {
     /// Zeroes a new storage image and leaves it as if a compute shader had just read it.
     pub fn initialize(&mut self, target: &Image) {
         self.barrier(&[(target, Access::Nothing, Access::TransferWrite)]);
-        let (layout, zero) = (vk::ImageLayout::GENERAL, vk::ClearColorValue::default());
+        let (layout, zero) = (
+            vk::ImageLayout::TRANSFER_DST_OPTIMAL,
+            vk::ClearColorValue::default(),
+        );
         // SAFETY: see `Commands`.
         unsafe {
             self.vulkan().cmd_clear_color_image(

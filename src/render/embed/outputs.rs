@@ -6,7 +6,7 @@ use crate::gpu::Image;
 
 /// One of the renderer's images. It has the picture's size, is in the `GENERAL` layout, belongs to
 /// the graphics queue's family, and may be sampled, loaded as a storage image or copied from. It
-/// must not be written.
+/// must not be written, and must be back in that layout before the next frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct OutputImage {
