@@ -90,12 +90,4 @@ impl Stats {
         self.overlap_ms =
             (placing.end.min(drawing.end) - placing.start.max(drawing.start)).max(0.0);
     }
-
-    /// The time of the passes that exist only for grass, in milliseconds. Shading it is not among them.
-    pub fn grass_passes_ms(&self) -> f64 {
-        self.passes()
-            .filter(|pass| pass.name.starts_with("grass_"))
-            .map(|pass| pass.end_ms - pass.begin_ms)
-            .sum()
-    }
 }
