@@ -1,5 +1,7 @@
 //! What a finished frame reports.
 
+use std::ops::Range;
+
 use crate::gpu::PassTime;
 use crate::gpu::shaders::{self, Tally};
 
@@ -62,12 +64,23 @@ pub struct Stats {
     pub pending_chunks: usize,
     /// What the ground's source has fetched so far.
     pub traffic: crate::world::Traffic,
+    /// When the frame before was being drawn.
+    drawing_before_ms: Range<f64>,
 }
 
 /// From the start of the first pass to the end of the last.
-fn span(passes: &[PassTime]) -> std::ops::Range<f64> {
+fn span(passes: &[PassTime]) -> Range<f64> {
     passes.first().map_or(0.0, |pass| pass.begin_ms)
         ..passes.iter().map(|pass| pass.end_ms).fold(0.0, f64::max)
+}
+
+/// How long two spans run together.
+fn shared(a: &Range<f64>, b: &Range<f64>) -> f64 {
+    (a.end.min(b.end) - a.start.max(b.start)).max(0.0)
+}
+
+fn length_outside(span: Range<f64>, other: &Range<f64>) -> f64 {
+    span.end - span.start - shared(&span, other)
 }
 
 impl Stats {
@@ -86,8 +99,31 @@ impl Stats {
 
     /// Works out `overlap_ms`, given the frame before.
     pub(super) fn find_overlap(&mut self, before: &Self) {
-        let (placing, drawing) = (span(&self.compute_passes), span(&before.graphics_passes));
-        self.overlap_ms =
-            (placing.end.min(drawing.end) - placing.start.max(drawing.start)).max(0.0);
+        self.drawing_before_ms = span(&before.graphics_passes);
+        self.overlap_ms = shared(&span(&self.compute_passes), &self.drawing_before_ms);
+    }
+
+    /// The part of [`gpu_ms`](Self::gpu_ms) that goes to the passes that exist only for grass, and so
+    /// without what they ran alongside the frame before. Shading it is not among them.
+    pub fn grass_passes_ms(&self) -> f64 {
+        let is_grass = |pass: &&PassTime| pass.name.starts_with("grass_");
+        let compute = (self.compute_passes.iter().filter(is_grass))
+            .map(|pass| length_outside(pass.begin_ms..pass.end_ms, &self.drawing_before_ms));
+        let graphics =
+            (self.graphics_passes.iter().filter(is_grass)).map(|pass| pass.end_ms - pass.begin_ms);
+        // The `sum` of nothing is -0, which prints with its sign.
+        compute.chain(graphics).fold(0.0, |sum, ms| sum + ms)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_shared_with_the_frame_before_is_left_out() {
+        let spans = [0.0..1.0, 1.0..3.0, 3.0..4.0, 1.0..7.0, 6.0..8.0];
+        let lengths = spans.map(|span| length_outside(span, &(2.0..5.0)));
+        assert_eq!(lengths, [1.0, 1.0, 0.0, 3.0, 2.0]);
     }
 }

@@ -57,11 +57,11 @@ fn measure(gpu: &Gpu, world: &World, draw: &DrawArgs, capture: &mut Capture) -> 
         })?;
         let view = draw.view(camera, draw.time + elapsed_s);
         capture.around(index, || offscreen.draw(&view))?;
-        report.add(offscreen.cpu_time(), offscreen.renderer());
+        report.add(offscreen.cpu_time(), offscreen.renderer().stats());
     }
     offscreen.finish()?;
     report.wall = started.elapsed();
-    report.add_finished(offscreen.renderer());
+    report.add_finished(offscreen.renderer().stats());
     Ok(report)
 }
 

@@ -6,7 +6,6 @@ mod capture;
 mod devices;
 mod draw_args;
 mod flight;
-mod grass_time;
 mod hud;
 mod inspect;
 mod new;

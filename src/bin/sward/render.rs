@@ -131,7 +131,7 @@ pub fn run(
                 Duration::from_secs_f64(elapsed_s + STEP_S).saturating_sub(started.elapsed()),
             );
         }
-        report.add(offscreen.cpu_time(), offscreen.renderer());
+        report.add(offscreen.cpu_time(), offscreen.renderer().stats());
         if let Some(pattern) = pattern {
             save(
                 &mut offscreen,
@@ -141,7 +141,7 @@ pub fn run(
     }
     offscreen.finish()?;
     report.wall = started.elapsed();
-    report.add_finished(offscreen.renderer());
+    report.add_finished(offscreen.renderer().stats());
     if pattern.is_none() {
         save(&mut offscreen, &output)?;
     }

@@ -6,10 +6,9 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 use sward::host::Gpu;
-use sward::render::{Renderer, Stats};
+use sward::render::Stats;
 
 use crate::Result;
-use crate::grass_time::grass_ms;
 
 /// The value that `share` of the samples lie below.
 fn percentile(samples: impl IntoIterator<Item = f64>, share: f64) -> f64 {
@@ -35,8 +34,6 @@ fn rounded(value: f64) -> f64 {
 #[derive(Default)]
 pub struct Report {
     pub frames: Vec<Stats>,
-    /// One for each of `frames`.
-    grass_ms: Vec<f64>,
     cpu_ms: Vec<f64>,
     /// Frames before this one are not counted.
     first_frame: u64,
@@ -58,13 +55,12 @@ impl Report {
     }
 
     /// Notes a frame that has just been submitted, and whichever has since finished.
-    pub fn add(&mut self, cpu_time: Duration, renderer: &Renderer) {
+    pub fn add(&mut self, cpu_time: Duration, stats: &Stats) {
         self.cpu_ms.push(cpu_time.as_secs_f64() * 1e3);
-        self.add_finished(renderer);
+        self.add_finished(stats);
     }
 
-    pub fn add_finished(&mut self, renderer: &Renderer) {
-        let stats = renderer.stats();
+    pub fn add_finished(&mut self, stats: &Stats) {
         if stats.frame >= Some(self.first_frame)
             && self
                 .frames
@@ -72,7 +68,6 @@ impl Report {
                 .is_none_or(|last| last.frame != stats.frame)
         {
             self.frames.push(stats.clone());
-            self.grass_ms.push(grass_ms(renderer));
         }
     }
 
@@ -96,7 +91,7 @@ impl Report {
             .collect();
         let grass_ms = match self.bare_frame_ms {
             Some(bare_ms) => (self.frame_ms() - bare_ms).max(0.0),
-            None => median(self.grass_ms.iter().copied()),
+            None => median(self.frames.iter().map(Stats::grass_passes_ms)),
         };
         let (hardware, compute) = (
             count(|stats| stats.blades.hardware),

@@ -8,7 +8,6 @@ use sward::render::{PassTime, Renderer, Stats};
 
 use super::HISTORY_FRAMES;
 use super::legend::swatch;
-use crate::grass_time::grass_ms;
 
 const TRACK: Color32 = Color32::from_gray(45);
 /// The two slots of the ring.
@@ -34,7 +33,7 @@ pub fn counts(ui: &mut Ui, renderer: &Renderer) {
     let blades = |count: u32| grouped(count.into());
     let mut rows = vec![
         ("GPU", format!("{:.2} ms", stats.gpu_ms())),
-        ("grass passes", format!("{:.2} ms", grass_ms(renderer))),
+        ("grass passes", format!("{:.2} ms", stats.grass_passes_ms())),
         ("overlap", format!("{:.2} ms", stats.overlap_ms)),
         ("blades considered", blades(stats.blades.considered)),
         ("drawn by hardware", blades(stats.blades.hardware)),

@@ -333,7 +333,7 @@ impl Session {
         self.hud.note(self.screen.renderer());
         if self.args.stats.is_some() {
             self.report
-                .add(self.screen.cpu_time(), self.screen.renderer());
+                .add(self.screen.cpu_time(), self.screen.renderer().stats());
             self.report.wall += step;
         }
         if let Some(file) = self.screenshot.take() {
@@ -364,7 +364,7 @@ impl Session {
             );
         }
         screen.finish()?;
-        report.add_finished(screen.renderer());
+        report.add_finished(screen.renderer().stats());
         report.write(&gpu, args.stats.as_deref())?;
         drop(screen);
         capture.finish()?;
