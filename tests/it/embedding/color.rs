@@ -1,6 +1,6 @@
 //! Lit colour, and how it is laid over the engine's.
 
-use glam::{Quat, Vec3, Vec4Swizzles};
+use glam::{Quat, Vec3, Vec4, Vec4Swizzles};
 use sward::render::Light;
 
 use super::example::engine;
@@ -12,6 +12,20 @@ fn assert_alike(a: Vec3, b: Vec3, share: f32) {
         (a - b).abs().cmple(b * share).all(),
         "{a} and {b} differ by more than {share}"
     );
+}
+
+/// The mean colour of the pixels whose surface, or lack of one, is wanted.
+#[track_caller]
+fn mean_where(
+    points: &[Option<Vec3>],
+    colors: &[Vec4],
+    is_wanted: impl Fn(Option<Vec3>) -> bool,
+) -> Vec4 {
+    let wanted = points
+        .iter()
+        .zip(colors)
+        .filter(|(point, _)| is_wanted(**point));
+    mean(wanted.map(|(_, &color)| color))
 }
 
 #[test]
@@ -34,15 +48,8 @@ fn coverage_composites_as_the_renderer_would() {
         let composite = layer[index] + (1.0 - layer[index].w) * behind[index];
         assert!(composite.abs_diff_eq(whole[index], 0.004), "pixel {index}");
     }
-    let coverage = |is_wanted: &dyn Fn(Option<Vec3>) -> bool| {
-        mean(
-            points
-                .iter()
-                .zip(&layer)
-                .filter(|(point, _)| is_wanted(**point))
-                .map(|(_, color)| color.w),
-        )
-    };
+    let coverage =
+        |is_wanted: &dyn Fn(Option<Vec3>) -> bool| mean_where(&points, &layer, is_wanted).w;
     assert_eq!(coverage(&|point| point.is_none()), 0.0, "the sky");
     assert!(
         coverage(&|point| point.is_some_and(|point| is_on_cube(point) && point.y > 1.1)) < 0.01
@@ -64,13 +71,7 @@ fn grass_on_the_engine_s_ground_looks_as_it_does_on_the_terrain() {
     for band_m in [0.0..10.0, 10.0..60.0, 60.0..400.0] {
         let [embedded, own] = pictures.each_ref().map(|colors| {
             let is_in_band = |point: Vec3| band_m.contains(&point.length());
-            mean(
-                points
-                    .iter()
-                    .zip(colors)
-                    .filter(|(point, _)| point.is_some_and(is_in_band))
-                    .map(|(_, color)| color.xyz()),
-            )
+            mean_where(&points, colors, |point| point.is_some_and(is_in_band)).xyz()
         });
         assert_alike(embedded, own, 0.15);
     }
@@ -83,15 +84,8 @@ fn the_sky_fills_only_what_is_empty() {
     (embedding.sky, embedding.color) = (true, rig.engine_color());
     let points = positions(&rig.eye.clone(), &rig.depths(&embedding));
     let colors = rig.colors(&embedding);
-    let color_of = |is_wanted: &dyn Fn(Option<Vec3>) -> bool| {
-        mean(
-            points
-                .iter()
-                .zip(&colors)
-                .filter(|(point, _)| is_wanted(**point))
-                .map(|(_, &color)| color),
-        )
-    };
+    let color_of =
+        |is_wanted: &dyn Fn(Option<Vec3>) -> bool| mean_where(&points, &colors, is_wanted);
     let sky = color_of(&|point| point.is_none());
     assert!(sky.w == 1.0 && sky.z > sky.x && sky.x > 0.05, "{sky}");
     let cube = color_of(&|point| point.is_some_and(|point| is_on_cube(point) && point.y > 1.1));
