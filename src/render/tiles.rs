@@ -7,6 +7,7 @@ use super::plan::Lens;
 use super::species::longest_m;
 use crate::gpu::shaders::{self, Frame, PLACE_GROUP, Shape, Species, TILE_M, Tile};
 use crate::scene;
+use crate::world::chunk::UNIT_GAIN;
 use crate::world::residency::{PatchBounds, Residency};
 
 /// A frame's tiles, and the exclusion shapes near them.
@@ -30,9 +31,7 @@ struct Walk<'a> {
     reach_m: f32,
 }
 
-/// A ground sample's stature is a byte, of which this is 1.
-const USUAL_STATURE: f32 = 128.0;
-const TALLEST_STATURE: f32 = u8::MAX as f32 / USUAL_STATURE;
+const TALLEST_STATURE: f32 = u8::MAX as f32 / UNIT_GAIN;
 
 /// How far from where it was placed any part of a blade can be.
 pub fn reach_m(species: &Species, stature: f32) -> f32 {
@@ -52,7 +51,7 @@ fn card_reach_m(frame: &Frame, stature: f32) -> f32 {
 impl Walk<'_> {
     /// The most candidates in a tile of such ground, and how far they can reach out of it.
     fn growth(&self, bounds: &PatchBounds) -> (f32, f32) {
-        let stature = f32::from(bounds.stature) / USUAL_STATURE;
+        let stature = f32::from(bounds.stature) / UNIT_GAIN;
         if self.frame.grass_kind == shaders::KIND_CARD {
             return (self.frame.cards_per_tile, card_reach_m(self.frame, stature));
         }

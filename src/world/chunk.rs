@@ -18,6 +18,8 @@ pub const HEIGHTS_SIDE: usize = SAMPLES_SIDE + 2;
 /// Generated heights of level 0 are multiples of two to this power, in metres, so that a baked world
 /// holds them exactly. Half a millimetre would move the nearest blades by a visible part of a pixel.
 pub(crate) const FINEST_STEP_LOG2: i8 = -9;
+/// The byte that stands for a multiplier of 1 in a [`GroundSample`].
+pub(crate) const UNIT_GAIN: f32 = 128.0;
 
 /// A square of the quadtree. Its north-west corner lies at `(x, z)` times its size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::chunk::UNIT_GAIN;
 use super::features::VOXELS_A_CELL;
 use super::{Chunk, ChunkKey, Error, GroundSample, World, wind};
 use crate::math::mottle::mottle;
@@ -124,7 +125,7 @@ impl World {
                 scene,
                 point_m,
                 shares,
-                blend(&|sample| sample.stature) / 128.0,
+                blend(&|sample| sample.stature) / UNIT_GAIN,
             );
         }
         Ok(Point {

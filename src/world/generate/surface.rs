@@ -7,6 +7,7 @@ use super::perlin::{reseed, reseed_by_name};
 use super::rule::{Condition, LocalCondition, Region, Site};
 use crate::math::smoothstep;
 use crate::scene::{Color, MAX_SPECIES, MapImage, Material, Rule, Scene, Shape};
+use crate::world::chunk::UNIT_GAIN;
 use crate::world::map::{Channel, Map, MapReader};
 use crate::world::{Error, GroundSample};
 
@@ -285,7 +286,7 @@ impl Stack {
 
 #[inline(always)]
 fn gain_byte(gain: f32) -> u8 {
-    (gain * 128.0 + 0.5) as u8
+    (gain * UNIT_GAIN + 0.5) as u8
 }
 
 #[cfg(test)]

@@ -282,17 +282,22 @@ fn check_features(json: &mut Value) -> Result<(), String> {
     Ok(())
 }
 
+/// The list under `key`, or none.
+fn entries<'a>(json: &'a Value, key: &str) -> &'a [Value] {
+    json[key].as_array().map_or(&[], Vec::as_slice)
+}
+
+fn primitives(json: &Value) -> impl Iterator<Item = &Value> {
+    (entries(json, "meshes").iter()).flat_map(|mesh| entries(mesh, "primitives"))
+}
+
 /// The crate would also take a list of fields for an object, which the checks on names do not see.
 fn check_objects(json: &Value) -> Result<(), String> {
-    fn entries<'a>(json: &'a Value, key: &str) -> &'a [Value] {
-        json[key].as_array().map_or(&[], Vec::as_slice)
-    }
     let (buffers, meshes) = (entries(json, "buffers"), entries(json, "meshes"));
-    let primitives = meshes.iter().flat_map(|mesh| entries(mesh, "primitives"));
     match buffers
         .iter()
         .chain(meshes)
-        .chain(primitives)
+        .chain(primitives(json))
         .all(Value::is_object)
     {
         true => Ok(()),
@@ -302,11 +307,7 @@ fn check_objects(json: &Value) -> Result<(), String> {
 
 /// The crate's own validation indexes by these without a check.
 fn check_positions(json: &Value) -> Result<(), String> {
-    let meshes = json["meshes"].as_array().into_iter().flatten();
-    for primitive in meshes
-        .filter_map(|mesh| mesh["primitives"].as_array())
-        .flatten()
-    {
+    for primitive in primitives(json) {
         if let Some(index) = primitive["attributes"]["POSITION"].as_u64()
             && json["accessors"][index as usize].is_null()
         {
