@@ -1,7 +1,7 @@
 #version 460
 // Writes an organ's id inside its outline.
 
-#include "plants/organ.glsl"
+#include "plants/cutter.glsl"
 
 layout(location = 0) flat in uint id;
 layout(location = 1) in vec2 uv;

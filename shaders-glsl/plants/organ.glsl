@@ -60,6 +60,7 @@ struct OrganShape {
     float width_px;      // as it truly is
     float carved;        // from 0 where it is a plain strip to 1 where its outline is cut in full
     float relief;        // from 0 where it is flat to 1 where it is folded in full
+    float browned;       // the share of its length, from its tip, that has died of age
     float bluntest;      // the farthest along that its width is taken
     vec3 flutter;        // of its tip, in its specimen's space
     vec3 viewer;         // the unit vector that stems and beads face
@@ -79,6 +80,12 @@ vec3 flutter_of(Plant plant, Organ organ, Wind wind) {
     if ((organ.part & PART_FLUTTERS) == 0u) return vec3(0.0);
     float phase = wind_phase(wind, within(FLUTTER_HZ, fract(17.0 * organ.rank)), plant.facing + 31.0 * organ.rank);
     return vec3(0.7, 0.5, 0.5) * (sin(phase) * FLUTTER * plant.wind_strength * organ.length_m);
+}
+
+// A leaf browns from its tip as it ages, and at once where it was torn.
+float browned_share(Organ organ, float age) {
+    const float ONSET = 0.24, PER_AGE = 0.5, TORN = 0.05;
+    return max(PER_AGE * (age - ONSET), (organ.part & PART_IS_TORN) != 0u ? TORN : 0.0);
 }
 
 OrganShape shape_of(Plant plant, Organ organ, uint segments) {
@@ -105,11 +112,14 @@ OrganShape shape_of(Plant plant, Organ organ, uint segments) {
         shape.taper = 0.0;
     }
     shape.length_gain = gains.y;
+    shape.browned = (organ.part & PART_IS_CUT) == 0u && organ_form(organ) == FORM_LEAF ? browned_share(organ, traits.w) : 0.0;
     // A few segments cannot follow a taper, and a blunt tip makes up the area that they would lose.
     shape.bluntest = 1.0 - 0.5 * shape.taper / square(float(segments));
     shape.flutter = flutter_of(plant, organ, frame.wind);
     return shape;
 }
+
+float from_tip(OrganShape shape, float along) { return ((shape.organ.part & PART_IS_TORN) != 0u ? shape.span.y : 1.0) - along; }
 
 // A cross-section. The point at `across`, from -1 to 1, is `row_point`.
 struct OrganRow {
@@ -149,6 +159,7 @@ OrganRow organ_row(OrganShape shape, float t) {
     // The waves along a ruffled edge, and their height as a share of the half width.
     const float RUFFLE_WAVES = 2.7;
     const float RUFFLE_HEIGHT = 0.55;
+    const float SHRIVEL = 0.45;
     uint form = organ_form(shape.organ);
     if (form == FORM_BEAD) return bead_row(shape, t);
 
@@ -163,6 +174,8 @@ OrganRow organ_row(OrganShape shape, float t) {
 
     float to_tip = saturate((1.0 - min(row.along, shape.bluntest) + 1e-6) / (shape.taper + 1e-6));
     float half_width_m = shape.half_width_m * to_tip * (1.5 - 0.5 * to_tip);
+    // What has browned has shrivelled too.
+    half_width_m *= 1.0 - SHRIVEL * shape.relief * saturate((shape.browned - from_tip(shape, row.along)) / (shape.browned + 1e-6));
     row.lift = row.ripple = vec3(0.0);
     if (form == FORM_STEM) {
         row.half_side = direction_of(cross(row.tangent, shape.viewer)) * half_width_m;
@@ -193,37 +206,5 @@ vec3 row_point(OrganRow row, float across) {
 }
 
 float column_across(uint column, uint columns) { return 2.0 * float(column) / float(columns) - 1.0; }
-
-// What decides where an organ is cut away: its texture's layer, the mip, the alpha to pass, and where along
-// it a bite is gone from its left (below 0) or right edge.
-// A layer below 0 stands for a bead, whose mip says how pointed it is, and an alpha of 0 for no cut.
-vec4 organ_cutter(OrganShape shape) {
-    // Coarser texels than these wear the outline away.
-    const float FEWEST_TEXELS = 8.0;
-    // Beads draw to a point between these ratios of length to width, as grains and spikelets do.
-    const vec2 POINTED_ASPECT = vec2(1.6, 2.6);
-    if (organ_form(shape.organ) == FORM_BEAD) {
-        float aspect = shape.organ.length_m / (2.0 * shape.organ.half_width_m);
-        return vec4(-1.0, ramp(POINTED_ASPECT.x, POINTED_ASPECT.y, aspect), ramp(CARVED_PX.x, CARVED_PX.y, shape.width_px), 0.0);
-    }
-    float mip = log2(float(textureSize(part_textures, 0).x) / max(2.0 * shape.width_px, FEWEST_TEXELS));
-    float bite = (shape.organ.part & PART_IS_BITTEN) != 0u ? 2.0 * fract(53.0 * shape.organ.rank) - 1.0 : 0.0;
-    return vec4(organ_layer(shape.organ), mip, 0.5 * shape.carved, bite);
-}
-
-// `uv` runs from -1 to 1 across, and from 0 to 1 along the outline.
-bool is_organ_cut_out(vec4 cutter, vec2 uv) {
-    if (cutter.z == 0.0) return false;
-    if (cutter.x < 0.0) {
-        // A pointed one is widest below its middle.
-        float along = mix(uv.y, uv.y * (1.5 - 0.5 * uv.y), cutter.y);
-        return mix(square(uv.x), abs(uv.x), cutter.y) + square(2.0 * along - 1.0) > 2.0 - cutter.z;
-    }
-    // The middle of a bite is this far across, and it has these radii.
-    const float BITE_ACROSS = 0.72;
-    const vec2 BITE_RADII = vec2(0.42, 0.11);
-    if (cutter.w != 0.0 && length((uv - vec2(BITE_ACROSS * sign(cutter.w), abs(cutter.w))) / BITE_RADII) < 2.0 * cutter.z) return true;
-    return textureLod(part_textures, vec3(0.5 + 0.5 * uv.x, uv.y, cutter.x), cutter.y).a < cutter.z;
-}
 
 #endif

@@ -3,7 +3,7 @@
 #define PLANTS_RECORDS
 
 #include "grass/records.glsl"
-#include "plants/organ.glsl"
+#include "plants/cutter.glsl"
 
 layout(binding = BIND_PLANTS) readonly buffer Plants { PackedPlant plants[]; };
 layout(binding = BIND_ORGAN_INSTANCES) readonly buffer OrganInstances { uvec2 organ_instances[]; };

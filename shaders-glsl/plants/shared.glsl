@@ -50,6 +50,8 @@ const uint PART_FLUTTERS = 0x800000u;
 const uint PART_IS_SLEEVE = 0x1000000u;
 const uint PART_IS_FINE = 0x2000000u;
 const uint PART_IS_BITTEN = 0x4000000u;
+const uint PART_IS_TORN = 0x8000000u;
+const uint PART_HAS_FLORETS = 0x10000000u;
 
 // `procedural::plants::Organ`, in metres from the root of its specimen.
 struct Organ {

@@ -1,4 +1,4 @@
-// Rebuilds the surface of an organ from its id and the point that was hit.
+// Rebuilds the surface of an organ at the point that was hit.
 #ifndef PLANTS_SURFACE
 #define PLANTS_SURFACE
 
@@ -31,12 +31,18 @@ OrganPoint find_on_organ(OrganShape shape, vec2 t, vec3 position) {
     return OrganPoint(within(t, share), clamp(across, -1.0, 1.0), row, run);
 }
 
+// Where a point of a bead would lie on a ball of radius 1, as the eye sees it.
+vec2 on_bead(OrganShape shape, OrganPoint point) {
+    float up = 2.0 * point.t - 1.0;
+    return vec2(clamp(point.across / (bead_half_width(pointedness(shape.organ), point.t) + 1e-3), -1.0, 1.0) * sqrt(1.0 - up * up), up);
+}
+
 // On the side that faces the eye. `resolved` is 0 where the organ is too narrow to show its section.
 vec3 organ_normal(OrganShape shape, OrganPoint point, vec3 to_eye, float resolved) {
     vec3 side = direction_of(point.row.half_side);
     uint form = organ_form(shape.organ);
     if (form != FORM_LEAF) {
-        vec2 off_center = vec2(point.across, form == FORM_BEAD ? 2.0 * point.t - 1.0 : 0.0) * mix(0.6, 0.95, resolved);
+        vec2 off_center = (form == FORM_BEAD ? on_bead(shape, point) : vec2(point.across, 0.0)) * mix(0.6, 0.95, resolved);
         vec3 front = cross(side, point.row.tangent);
         front = dot(front, to_eye) < 0.0 ? -front : front;
         return normalize(side * off_center.x + point.row.tangent * off_center.y + front * sqrt(max(1.0 - dot(off_center, off_center), 0.01)));
@@ -65,34 +71,54 @@ void apply_texture(inout Surface surface, OrganShape shape, OrganPoint point) {
     surface.normal = normalize(surface.normal + direction_of(point.row.half_side) * rise.x + point.row.tangent * rise.y);
 }
 
-// How dead a point is. A leaf browns from its tip as it ages, and at once where it was torn.
-float withering(OrganShape shape, OrganPoint point, float age, float dryness, float blotch) {
-    // The share of its length that has browned on the oldest living leaf, and what a dry site adds.
-    const float BROWN_TIP = 0.2;
-    const float PER_DRYNESS = 0.05;
-    const float EDGE = 0.1;
-    if (age == 1.0) return 1.0;
-    float from_tip = shape.span.x == 0.0 && shape.span.y < 0.55 ? 1.0 : shape.span.y - point.row.along;
-    float browned = BROWN_TIP * (2.5 * age - 0.6) + PER_DRYNESS * dryness + 0.15 * blotch;
-    return fade_out(browned - EDGE, browned + 0.01, from_tip);
+// Florets, or bracts, lie in two crossing spirals. Each is a dome with a pale rim, in a dark gap.
+void apply_florets(inout Surface surface, OrganShape shape, OrganPoint point, float seed) {
+    const vec2 SHOWN_PX = vec2(1.0, 2.5);
+    const float DOME = 0.9, GAP_OCCLUSION = 0.5, OWN_SHADE = 1.0, RIM = 0.7, IRREGULAR = 0.22;
+    float shown = ramp(SHOWN_PX.x, SHOWN_PX.y, shape.width_px * FLORET_M / (2.0 * shape.organ.half_width_m));
+    if (shown == 0.0) return;
+    vec2 ball = on_bead(shape, point);
+    vec2 at_m = vec2(asin(ball.x) * shape.organ.half_width_m, 0.5 * ball.y * max(shape.organ.length_m, 2.0 * shape.organ.half_width_m));
+    vec2 lattice = mat2(0.6, -0.7, 0.6, 0.5) * at_m / FLORET_M + seed;
+    lattice += IRREGULAR * sin(1.9 * lattice.yx + 2.0 * sin(1.3 * lattice));
+    vec2 from_middle = fract(lattice) - 0.5;
+    vec2 slope = vec2(from_middle.x - from_middle.y, from_middle.x + from_middle.y);
+    float own = unit2(hash_cell(ivec2(floor(lattice)), floatBitsToUint(seed))).x - 0.5;
+    surface.normal = normalize(surface.normal + (direction_of(point.row.half_side) * slope.x + point.row.tangent * slope.y) * (DOME * shown));
+    surface.albedo *= 1.0 + shown * (OWN_SHADE * own + RIM * slope.y);
+    surface.occlusion *= 1.0 - shown * GAP_OCCLUSION * smoothstep(0.3, 0.6, length(from_middle));
 }
 
-// Specks of rust and insect damage, which spread as a leaf ages, and the crumpling of a ruffled one.
+// How dead a point is. The brown runs farther down a leaf's margins than down its midrib.
+float withering(OrganShape shape, OrganPoint point, float age, float dryness, float blotch) {
+    // The shares of its length that a dry site, a blotch and the margin add, and that the change takes.
+    const float PER_DRYNESS = 0.05, PER_BLOTCH = 0.15, MARGIN = 0.45, EDGE = 0.1;
+    if (age == 1.0) return 1.0;
+    float margin = MARGIN * age * shape.relief * square(square(point.across)) * (0.5 + blotch);
+    float browned = browned_share(shape.organ, age) - 0.05 + PER_DRYNESS * dryness + PER_BLOTCH * blotch + margin;
+    return fade_out(browned - 0.5 * EDGE, browned + 0.5 * EDGE, from_tip(shape, point.row.along));
+}
+
+// Specks of rust and insect damage, which spread as a leaf ages, and its crumpling, which breaks its
+// highlight into glints. Between its ribs, streaks of it yellow sooner than the rest.
 void apply_blemishes(inout Surface surface, OrganShape shape, OrganPoint point, vec2 offset, float age) {
     const vec2 REPEATS_PER_M = vec2(30.0, 13.0);  // across and along
     const vec3 RUST = vec3(0.1, 0.07, 0.028);
     // The noise above which a leaf is specked when it is young, and how much lower that is when old.
     const float CLEAN = 0.78, PER_AGE = 0.27, SPECK_EDGE = 0.06;
-    const float MOTTLE = 1.0, CRUMPLE = 1.2;
+    const float MOTTLE = 1.0, CRUMPLE = 1.2, LEAST_RUFFLE = 0.15;
+    const vec2 STREAKS_PER_M = vec2(22.0, 0.45);
+    const vec3 STREAK = vec3(0.75, 0.45, 0.3);
     vec2 at_m = vec2(point.across * shape.organ.half_width_m, point.row.along * shape.organ.length_m);
     vec3 noise = filtered_noise(offset + at_m * REPEATS_PER_M, REPEATS_PER_M.x * 2.0 * shape.organ.half_width_m / shape.width_px).rgb;
-    surface.albedo *= 1.0 + MOTTLE * (noise.g - 0.5);
+    float streak = filtered_noise(offset.yx + at_m * STREAKS_PER_M, STREAKS_PER_M.x * 2.0 * shape.organ.half_width_m / shape.width_px).a - 0.5;
+    surface.albedo *= 1.0 + MOTTLE * (noise.g - 0.5) + STREAK * (streak * shape.relief * (0.6 + max(age, 0.0)));
     surface.albedo = mix(surface.albedo, RUST, shape.relief * ramp(0.0, SPECK_EDGE, noise.r - CLEAN + PER_AGE * age));
-    surface.normal = normalize(surface.normal + (direction_of(point.row.half_side) * (noise.b - 0.5) + point.row.tangent * (noise.g - 0.5)) * (CRUMPLE * sqrt(shape.ruffle)));
+    surface.normal = normalize(surface.normal + (direction_of(point.row.half_side) * (noise.b - 0.5) + point.row.tangent * (noise.g - 0.5)) * (CRUMPLE * shape.relief * sqrt(max(shape.ruffle, LEAST_RUFFLE))));
 }
 
 // `tint` is the ground's. `is_foliage` says whether the far field may stand in for it.
-Surface organ_surface(uint id, vec3 position, vec3 to_eye, vec3 tint, out bool is_foliage, out OrganBuild build) {
+Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 position, vec3 to_eye, vec3 tint, out bool is_foliage, out OrganBuild build) {
     // The base's colour gives way by this far along, and the tip's comes in from this far.
     const vec2 COLOR_STOPS = vec2(0.35, 0.6);
     // How much organs differ in brightness, and how much yellower an old leaf is than a young one.
@@ -105,11 +131,7 @@ Surface organ_surface(uint id, vec3 position, vec3 to_eye, vec3 tint, out bool i
     const float GRAINS_PER_REPEAT = 200.0, SLEEVE_SCATTER = 2.0;
     const vec3 DEAD_TRANSMITTANCE = vec3(0.6, 0.52, 0.33);
 
-    OrganInstance instance = load_instance(organ_id_index(id));
-    Plant plant = load_plant(instance);
-    Organ organ = organs[instance.organ];
-    OrganShape shape = shape_of(plant, organ, instance.segments);
-    OrganPoint point = find_on_organ(shape, (float(organ_id_segment(id)) + vec2(0.0, 1.0)) / float(instance.segments), position);
+    Organ organ = shape.organ;
     PlantPart part = plant_parts[bitfieldExtract(organ.part, 0, int(PART_INDEX_BITS))];
     uint kind = plant.species;
     float along = point.row.along;
@@ -122,7 +144,7 @@ Surface organ_surface(uint id, vec3 position, vec3 to_eye, vec3 tint, out bool i
     vec3 rest = organ_center(shape, point.t, along);
     vec3 quiver = (flutter_of(plant, organ, frame.previous_wind) - shape.flutter) * (along * along);
     surface.previous_position += posed_point(stance_of(plant, plant.previous_push), rest + quiver) - posed_point(shape.stance, rest);
-    if (frame.has_fine_detail != 0u && organ_cutter(shape).z == 0.0) surface.outline = strip_outline(position, point.row.center, point.row.half_side, point.run);
+    if (frame.has_fine_detail != 0u && (organ_cutter(shape).z == 0.0 || organ_cutter(shape).x == CUTS_TEAR)) surface.outline = strip_outline(position, point.row.center, point.row.half_side, point.run);
 
     // Both pieces of a kinked leaf have one rank, and so one colour.
     vec4 draws = unit4(hash_mix(floatBitsToUint(organ.rank) ^ floatBitsToUint(plant.facing)));
@@ -156,6 +178,7 @@ Surface organ_surface(uint id, vec3 position, vec3 to_eye, vec3 tint, out bool i
     surface.albedo = mix(surface.albedo, straw, dead);
     apply_texture(surface, shape, point);
     if (build.form != FORM_BEAD && shape.relief > 0.0) apply_blemishes(surface, shape, point, draws.zw, is_foliage ? age : -1.0);
+    if ((organ.part & PART_HAS_FLORETS) != 0u) apply_florets(surface, shape, point, 64.0 * draws.z);
     surface.albedo = min(surface.albedo, 0.92);
 
     vec3 living = is_foliage ? foliage_transmittance(surface.albedo, part.translucency) : surface.albedo * part.translucency;

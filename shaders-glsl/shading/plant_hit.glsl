@@ -6,13 +6,14 @@
 #include "shading/hit.glsl"
 
 void rebuild_plant(inout Hit hit) {
+    OrganInstance instance = load_instance(organ_id_index(hit.id));
+    Plant plant = load_plant(instance);
+    OrganShape shape = shape_of(plant, organs[instance.organ], instance.segments);
+    OrganPoint point = find_on_organ(shape, (float(organ_id_segment(hit.id)) + vec2(0.0, 1.0)) / float(instance.segments), hit.surface.position);
     bool is_foliage;
-    hit.surface = organ_surface(hit.id, hit.surface.position, hit.to_eye, hit.canopy.tint, is_foliage, hit.organ);
+    hit.surface = organ_surface(plant, shape, point, hit.surface.position, hit.to_eye, hit.canopy.tint, is_foliage, hit.organ);
     hit.is_head = !is_foliage;
-    if (HAS_MESHES) {
-        Plant plant = load_plant(load_instance(organ_id_index(hit.id)));
-        lift_hit(hit, plant.species, plant.root, normalize(vec3(-plant.slope.x, 1.0, -plant.slope.y)));
-    }
+    if (HAS_MESHES) lift_hit(hit, plant.species, plant.root, normalize(vec3(-plant.slope.x, 1.0, -plant.slope.y)));
 }
 
 #endif

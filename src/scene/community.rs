@@ -2,6 +2,7 @@
 
 use super::check::Mistake;
 use super::{Scene, Species, suggest};
+use crate::math::mean;
 
 /// The most parts that one species can have.
 const MAX_PARTS: usize = 16;
@@ -16,7 +17,6 @@ impl Species {
 
     /// The mean width of all that grows from one root, side by side.
     pub(crate) fn root_width_m(&self) -> f32 {
-        let mean = |[least, most]: [f32; 2]| 0.5 * (least + most);
         let rooted = self.parts.values().filter(|part| part.on.is_none());
         match self.is_plant() {
             true => rooted.map(|part| mean(part.count) * mean(part.width)).sum(),

@@ -1,6 +1,8 @@
 //! Plants of many parts: where they stand, how they move, and what distance keeps of them.
 
-use glam::{DVec2, DVec3, Vec3};
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::rig::{FAR, Rig, STEP_S, check, difference, mean, most};
 use crate::gpu::shaders::KIND_PLANT;
@@ -75,6 +77,29 @@ fn both_rasterisers_draw_every_built_in_plant_alike() {
         rig.draw_afresh(&hardware);
         assert_eq!(rig.stats().blades.hardware, counts.drawn(), "{name}");
         check(name, difference(&picture, &rig.picture()), ..2.0);
+    }
+}
+
+#[test]
+fn plants_grow_at_their_density() {
+    let ball = "parts.ball = { form = 'bead', length = [0.05, 0.05], width = [0.05, 0.05], tilt = [0, 0] }";
+    let mut rig = rig_of(even(ROD));
+    rig.resize(320, 320);
+    for (density, center) in [(8.0, DVec2::ZERO), (40.0, FAR)] {
+        rig.set_scene(even(&format!("density = {density}\n{ball}")));
+        let mut view = rig.view(center, 8.0, 0.0, -90.0);
+        view.camera.fov_deg = 30.0;
+        rig.draw_afresh(&view);
+        let side_m = 2.0 * 8.0 * 15f64.to_radians().tan();
+        let is_inside = |at: DVec3| (at.xz() - center).abs().max_element() < 0.5 * side_m - 0.1;
+        // An id names the organ, and the first pixel of each stands for it.
+        let mut balls = BTreeMap::new();
+        for pixel in rig.pixels().into_iter().filter(|it| it.is(KIND_PLANT)) {
+            balls.entry(pixel.id).or_insert(pixel.position.unwrap());
+        }
+        let count = balls.into_values().filter(|&at| is_inside(at)).count();
+        let found = count as f64 / (side_m - 0.2).powi(2);
+        check("density", found / density, 0.93..1.07);
     }
 }
 

@@ -200,6 +200,7 @@ impl Grower<'_> {
             length_m: part.length[0].lerp(part.length[1], size) / keeps,
             width_m: with_size(rng, part.width) * if is_limp { DEAD_WIDTH } else { 1.0 },
             fold: rng.angle(part.fold),
+            is_torn,
             age: if is_dead {
                 1.0
             } else {
@@ -222,6 +223,7 @@ impl Grower<'_> {
         let lower = Organ {
             span: [0.0, span],
             twist: [roll, twist],
+            is_torn: false,
             ..whole
         };
         let upper = Organ {

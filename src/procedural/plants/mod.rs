@@ -45,6 +45,8 @@ pub(crate) struct Organ {
     pub width_m: f32,
     /// In radians.
     pub fold: f32,
+    /// Whether it ends in a tear, and not in a tip or a kink.
+    pub is_torn: bool,
     /// From 0 when young, through a browning tip, to 1 when dead.
     pub age: f32,
     /// From 0 to 1. Distance drops the highest first.

@@ -4,6 +4,7 @@
 //! is one organ in place of dozens.
 
 use super::{Organ, Surface};
+use crate::math::mean;
 use crate::scene::{Form, Part};
 
 /// Organs have half merged when the least width that can be drawn is this share of their length.
@@ -33,7 +34,7 @@ pub fn merge(bearer: &Organ, part: &Part, borne: &mut [Organ]) -> Option<Organ> 
         area_m2 += organ.width_m * organ.length_m * Surface::plain_fill(part.form, part.taper);
     }
     // They hide each other at random within the rod that their tips mark out.
-    let tilt = (0.5 * (part.tilt[0] + part.tilt[1])).to_radians();
+    let tilt = mean(part.tilt).to_radians();
     let envelope_m = 2.0 * (part.spread + length_m * tilt.sin()) + first.width_m;
     let covered_m = -envelope_m * (-area_m2 / (stretch_m * envelope_m)).exp_m1();
 

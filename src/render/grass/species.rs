@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 use glam::Vec2;
 
 use crate::gpu::shaders::{self, CLUMP_PERIOD_M, TILE_M};
+use crate::math::mean;
 use crate::render::frame::Plan;
 use crate::scene::{Grass, HeadKind, Species};
 
@@ -13,10 +14,6 @@ pub const TILE_AREA_M2: f32 = (TILE_M * TILE_M) as f32;
 const UNDRAWN_LEAVES: f32 = 1.7;
 /// Past this leaf area a canopy is as dark inside as it will get.
 const DENSEST_LEAF_AREA: f32 = 4.0;
-
-fn mean([least, most]: [f32; 2]) -> f32 {
-    0.5 * (least + most)
-}
 
 fn radians(degrees: [f32; 2]) -> Vec2 {
     degrees.map(f32::to_radians).into()

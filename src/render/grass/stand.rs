@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::gpu::shaders::{self, CLUMP_PERIOD_M};
 use crate::math::camera::heading;
+use crate::math::mean;
 use crate::procedural::plants::Summary;
 use crate::render::frame::Plan;
 use crate::scene::Species;
@@ -20,10 +21,6 @@ const MAX_FOCAL_AREA_PX: f32 = 7.2e6;
 const LEAST_THINNING: f32 = 10.0;
 /// The features across the noise texture.
 const NOISE_FEATURES: f32 = 8.0;
-
-fn mean([least, most]: [f32; 2]) -> f32 {
-    0.5 * (least + most)
-}
 
 /// What a specimen is scaled by to make a plant 1 m high.
 pub fn per_height_m(species: &Species) -> f32 {

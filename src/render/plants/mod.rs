@@ -23,6 +23,7 @@ use crate::gpu::shaders::{
     self, Arguments, Binding, PLANT_CASCADES, PackedPlant, PlantFrame, PlantSpecies,
 };
 use crate::gpu::{Bindings, Buffer, Commands, Descriptor, Device, Result};
+use crate::math::mean;
 use crate::scene::Scene;
 
 /// A plant loses organs until it has about this many, and from there on roots thin instead.
@@ -144,8 +145,7 @@ impl Plants {
         {
             self.species
                 .push(flora.map_or(PlantSpecies::zeroed(), |flora| {
-                    let scale =
-                        0.5 * (species.height[0] + species.height[1]) * per_height_m(species);
+                    let scale = mean(species.height) * per_height_m(species);
                     PlantSpecies {
                         first_organs: self.specimens.first_organs(index),
                         roots_per_m2: species.density * density,

@@ -12,11 +12,11 @@ use crate::gpu::shaders::{
     PART_IS_FINE, PART_IS_SLEEVE, PlantPart,
 };
 use crate::gpu::{Bindings, Buffer, Commands, Descriptor, Device, ImageDesc, Result, Sampling};
-use crate::math::smoothstep;
+use crate::math::{mean, smoothstep};
 use crate::procedural::plants::surface::{self, Surface};
 use crate::procedural::plants::{Organ, SPECIMENS};
 use crate::render::frame::Texture;
-use crate::scene::{Form, Part, Scene, Species};
+use crate::scene::{Form, Part, Scene, Species, Veins};
 use crate::world::community::Community;
 
 /// An array that the next frame uploads, on the compute queue. It is replaced rather than changed.
@@ -186,10 +186,12 @@ fn flags(part: &Part, surface: &Surface, bears: bool) -> u32 {
         Form::Bead => shaders::FORM_BEAD,
     };
     let flutters = part.form != Form::Bead && !bears;
+    let has_florets = part.form == Form::Bead && part.veins == Veins::Florets;
     (form << PART_FORM_SHIFT)
         | (u32::from(surface.is_cut) * PART_IS_CUT)
         | (u32::from(surface.is_fine) * PART_IS_FINE)
         | (u32::from(flutters) * PART_FLUTTERS)
+        | (u32::from(has_florets) * shaders::PART_HAS_FLORETS)
 }
 
 fn describe_part(species: &Species, part: &Part, surface: &Surface) -> PlantPart {
@@ -206,7 +208,7 @@ fn describe_part(species: &Species, part: &Part, surface: &Surface) -> PlantPart
             .gloss
             .unwrap_or(species.gloss.iter().sum::<f32>() / 4.0),
         is_foliage: surface.is_foliage.into(),
-        fineness: smoothstep(SOLID_M, FIBRE_M, 0.5 * (part.width[0] + part.width[1])),
+        fineness: smoothstep(SOLID_M, FIBRE_M, mean(part.width)),
         ..Zeroable::zeroed()
     }
 }
@@ -239,6 +241,7 @@ fn describe_organ(organ: &Organ, word: u32, part: &Part, surface: &Surface) -> s
             true => word & PART_INDEX | shaders::FORM_STEM << PART_FORM_SHIFT | PART_IS_SLEEVE,
             false => {
                 word | (u32::from(surface.is_foliage && organ.age > BITTEN_AGE) * PART_IS_BITTEN)
+                    | (u32::from(organ.is_torn) * shaders::PART_IS_TORN)
             }
         },
         twist: bytemuck::cast(organ.twist.map(|angle| f16::from_f32(angle).to_bits())),
