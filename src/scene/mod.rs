@@ -8,6 +8,7 @@
 
 mod assets;
 mod builtin;
+mod camera;
 mod check;
 mod color;
 mod community;
@@ -25,13 +26,16 @@ mod plant;
 mod save;
 mod set;
 mod setting;
+mod sky;
 mod suggest;
+mod sun;
 mod template;
 mod terrain;
 mod text;
 mod volume;
 
 pub use assets::builtin_names;
+pub use camera::{Quality, Render, Viewpoint};
 pub use color::Color;
 pub use error::Error;
 pub use grass::{Cards, Clump, Grass, GrassMode, Head, HeadKind, Species};
@@ -42,8 +46,10 @@ pub use model::{BuiltInModel, Mesh, MeshGrass, Scatter};
 pub use named::Named;
 pub use place::{ImageChannel, MapImage, Rule, Shape};
 pub use plant::{Form, Outline, Part, Rows, Stand, Veins};
-pub use setting::{Mover, Quality, Render, Sky, Sun, Trample, Viewpoint, Water, Wind};
+pub use setting::{Mover, Trample, Water, Wind};
+pub use sky::Sky;
 pub(crate) use suggest::suggest;
+pub use sun::Sun;
 pub use terrain::{NoiseKind, NoiseLayer, Terrain, TerrainEdit};
 pub(crate) use text::{decode as decode_text, with_plain_lines};
 pub use volume::{Relief, Solid, Strata, Volume, VolumeMode};

@@ -1,27 +1,6 @@
-//! Keys that can change from frame to frame: view, weather, light and movers.
+//! Keys for what moves: wind, bodies and water.
 
-use super::{Color, choice, table};
-
-table! {
-    /// Where the view starts.
-    Viewpoint {
-        /// The place, as `[x, z]` in metres. By default a grassy spot with a view, near the centre.
-        #[schemars(inner(range(min = -1e7, max = 1e7)))]
-        position: Option<[f64; 2]> = None,
-        /// Height of the eye above the ground, in metres.
-        #[schemars(range(min = 0.0, max = 50000.0))]
-        height: f32 = 1.7,
-        /// Degrees clockwise from north. By default north, or the way to the view from a chosen spot.
-        #[schemars(range(min = -360.0, max = 360.0))]
-        bearing: Option<f32> = None,
-        /// Degrees above the horizon.
-        #[schemars(range(min = -90.0, max = 90.0))]
-        pitch: f32 = -6.0,
-        /// Vertical field of view, in degrees.
-        #[schemars(range(min = 5.0, max = 120.0))]
-        fov: f32 = 60.0,
-    }
-}
+use super::{Color, table};
 
 table! {
     /// One field of wind for all that sways.
@@ -80,46 +59,6 @@ table! {
 }
 
 table! {
-    /// The sun.
-    Sun {
-        /// Degrees above the horizon.
-        #[schemars(range(min = -90.0, max = 90.0))]
-        elevation: f32 = 24.0,
-        /// Its bearing, in degrees clockwise from north.
-        #[schemars(range(min = -360.0, max = 360.0))]
-        azimuth: f32 = 300.0,
-    }
-}
-
-impl Sun {
-    /// The sun that lies in a direction, which need not have unit length. X is east, Y up and Z south.
-    pub fn towards(direction: glam::Vec3) -> Self {
-        Self {
-            elevation: direction
-                .y
-                .atan2(direction.x.hypot(direction.z))
-                .to_degrees(),
-            azimuth: direction.x.atan2(-direction.z).to_degrees(),
-        }
-    }
-}
-
-table! {
-    /// Air and clouds.
-    Sky {
-        /// Dust and moisture in the air, as a multiple of a clear day's.
-        #[schemars(range(min = 0.0, max = 30.0))]
-        haze: f32 = 1.0,
-        /// Share of the sky under cloud, from 0 to 1.
-        #[schemars(range(min = 0.0, max = 1.0))]
-        clouds: f32 = 0.35,
-        /// Height of the clouds above the land, in metres.
-        #[schemars(range(min = 200.0, max = 10000.0))]
-        cloud_height: f32 = 1500.0,
-    }
-}
-
-table! {
     /// A level of water that fills all ground below it.
     Water {
         /// Height of the surface, in metres. By default there is no water.
@@ -130,37 +69,5 @@ table! {
         /// Depth at which the bed has mostly faded, in metres.
         #[schemars(range(min = 0.05, max = 100.0))]
         clarity: f32 = 2.5,
-    }
-}
-
-choice! {
-    /// A trade of detail for speed.
-    Quality {
-        /// Thin, near grass and plain shadows, for software devices.
-        Low,
-        /// For integrated graphics.
-        Medium,
-        /// The scene as written.
-        High,
-        /// Full density to a greater distance, and finer shadows.
-        Ultra,
-    }
-}
-
-table! {
-    /// How the picture is made.
-    Render {
-        /// A trade of detail for speed.
-        quality: Quality = Quality::High,
-        /// Added to the automatic exposure, in stops.
-        #[schemars(range(min = -10.0, max = 10.0))]
-        exposure: f32 = 0.0,
-        /// Share of light that spreads into a glow, from 0 to 1.
-        #[schemars(range(min = 0.0, max = 1.0))]
-        bloom: f32 = 0.04,
-        /// Blades narrower than this many pixels go to the compute rasteriser, and wider ones to
-        /// the indexed draws.
-        #[schemars(range(min = 0.0, max = 64.0))]
-        handover_width: f32 = 16.0,
     }
 }

@@ -6,7 +6,6 @@ use glam::{DVec2, Mat4, UVec2, Vec3, Vec3Swizzles};
 use super::{Lens, halton_jitter_px, wind};
 use crate::Camera;
 use crate::gpu::shaders::{Frame, HISTORY_NONE};
-use crate::math::camera::direction;
 use crate::math::hash;
 use crate::render::options::{Embedding, Preset, View, preset};
 use crate::scene::Scene;
@@ -169,7 +168,7 @@ impl Plan {
             lod_eye: self.lens.eye,
             eye_height_m: self.lens.eye_height_m,
             previous_lod_eye: local(&before.lod_camera),
-            sun: direction(sun.azimuth, sun.elevation),
+            sun: sun.direction(),
             has_fine_detail: self.preset.has_fine_detail.into(),
             ..Frame::zeroed()
         }

@@ -1,19 +1,19 @@
 //! From radiance to the picture: anti-aliasing, bloom and the tone map.
 
+mod temporal;
+
 use std::sync::Arc;
 
 use ash::vk::{Format, ImageUsageFlags};
 use bytemuck::Zeroable;
 use glam::UVec2;
 
+use self::temporal::Temporal;
 use super::frame::{Common, Plan, Uniform};
 use super::shading::Shading;
 use super::visibility::Visibility;
 use crate::gpu::Access::{ComputeRead, ComputeWrite};
-use crate::gpu::shaders::{
-    self, BLOOM_STEPS, BLOOM_STRIDE, Binding, HISTORY_MOVING, HISTORY_NONE, HISTORY_STILL,
-    PostFrame,
-};
+use crate::gpu::shaders::{self, BLOOM_STEPS, BLOOM_STRIDE, Binding, PostFrame};
 use crate::gpu::{
     Bindings, Commands, Descriptor, Device, Image, ImageDesc, Inputs, Kernel, Result, Retired,
     Sampling,
@@ -21,16 +21,23 @@ use crate::gpu::{
 use crate::scene::Scene;
 
 /// All that has the size of the output.
-pub struct Targets {
-    /// Anti-aliased radiance. Each frame writes one, and reads the other as its history.
-    resolved: [Image; 2],
+pub struct Targets(temporal::Targets, Finishing);
+
+impl Targets {
+    pub fn new(device: &Arc<Device>, size: UVec2) -> Result<Self> {
+        let temporal = temporal::Targets::new(device, size)?;
+        Ok(Self(temporal, Finishing::new(device, size)?))
+    }
+}
+
+struct Finishing {
     bloom: Image,
     /// sRGB-encoded bytes.
     picture: Image,
 }
 
-impl Targets {
-    pub fn new(device: &Arc<Device>, size: UVec2) -> Result<Self> {
+impl Finishing {
+    fn new(device: &Arc<Device>, size: UVec2) -> Result<Self> {
         let hdr = |size: UVec2| {
             ImageDesc::storage(Format::R16G16B16A16_SFLOAT, size).sampled(Sampling::Clamped)
         };
@@ -40,10 +47,6 @@ impl Targets {
         let picture = ImageDesc::storage(Format::R8G8B8A8_UNORM, size)
             .also(ImageUsageFlags::COLOR_ATTACHMENT);
         Ok(Self {
-            resolved: [
-                Image::new(device, "resolved 0", hdr(size))?,
-                Image::new(device, "resolved 1", hdr(size))?,
-            ],
             bloom: Image::new(
                 device,
                 "bloom",
@@ -56,40 +59,34 @@ impl Targets {
 
 pub struct Post {
     uniform: Uniform<PostFrame>,
-    targets: Targets,
-    /// Which of `resolved` this frame writes.
-    current: usize,
-    /// Whether the last frame left an anti-aliased picture in these targets.
-    has_history: bool,
-    temporal: Kernel,
+    targets: Finishing,
+    temporal: Temporal,
     bloom: Kernel,
     tone_map: Kernel,
 }
 
 impl Post {
-    pub fn new(device: &Arc<Device>, targets: Targets) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, Targets(temporal, targets): Targets) -> Result<Self> {
         Ok(Self {
             uniform: Uniform::new(device, "post frame")?,
             targets,
-            current: 0,
-            has_history: false,
-            temporal: Kernel::new(&shaders::POST_TEMPORAL_COMP),
+            temporal: Temporal::new(temporal),
             bloom: Kernel::new(&shaders::POST_BLOOM_COMP),
             tone_map: Kernel::new(&shaders::POST_TONE_MAP_COMP),
         })
     }
 
-    pub fn resize(&mut self, targets: Targets, retired: &mut Retired) {
+    pub fn resize(&mut self, Targets(temporal, targets): Targets, retired: &mut Retired) {
         retired.replace(&mut self.targets, targets);
-        self.has_history = false;
+        self.temporal.resize(temporal, retired);
     }
 
     pub fn has_history(&self) -> bool {
-        self.has_history
+        self.temporal.has_history()
     }
 
     pub fn resolved(&self) -> &Image {
-        &self.targets.resolved[self.current]
+        self.temporal.resolved()
     }
 
     pub fn picture(&self) -> &Image {
@@ -99,7 +96,6 @@ impl Post {
     /// Returns what the history is good for, as a `HISTORY_` constant. `has_changed` says whether
     /// anything that is drawn differs from the last frame.
     pub fn plan(&mut self, plan: &Plan, scene: &Scene, has_changed: bool) -> u32 {
-        self.current = plan.slot();
         self.uniform.set(PostFrame {
             size_px: self.picture().size(),
             bloom: if plan.preset.has_fine_detail {
@@ -109,15 +105,7 @@ impl Post {
             },
             ..Zeroable::zeroed()
         });
-        let is_antialiased = plan.embedding.stage.is_antialiased();
-        let had_history = std::mem::replace(&mut self.has_history, is_antialiased);
-        if !(had_history && is_antialiased) || plan.afresh || plan.has_new_shaders {
-            HISTORY_NONE
-        } else if has_changed {
-            HISTORY_MOVING
-        } else {
-            HISTORY_STILL
-        }
+        self.temporal.plan(plan, has_changed)
     }
 
     pub fn upload(&mut self, commands: &mut Commands, plan: &Plan) -> Result<()> {
@@ -126,14 +114,9 @@ impl Post {
 
     /// Readies new targets, before any pass reads the history.
     pub fn open(&self, commands: &mut Commands) {
-        let Targets {
-            resolved: [even, odd],
-            bloom,
-            picture,
-        } = &self.targets;
-        [even, odd, bloom, picture]
-            .iter()
-            .for_each(|image| commands.initialize(image));
+        self.temporal.open(commands);
+        commands.initialize(&self.targets.bloom);
+        commands.initialize(&self.targets.picture);
     }
 
     pub fn antialias(
@@ -143,17 +126,12 @@ impl Post {
         visibility: &Visibility,
         shading: &Shading,
     ) -> Result<()> {
-        let (resolved, inputs): (_, Inputs) =
-            (self.resolved(), &[self, common, visibility, shading]);
-        commands.barrier(&[(resolved, ComputeRead, ComputeWrite)]);
-        commands.pass_over(c"temporal", &self.temporal, &[], inputs, resolved.size())?;
-        commands.barrier(&[(resolved, ComputeWrite, ComputeRead)]);
-        Ok(())
+        (self.temporal).record(commands, &[self, common, visibility, shading])
     }
 
     /// Leaves the picture as a `ComputeWrite`.
     pub fn finish(&self, commands: &mut Commands, common: &Common) -> Result<()> {
-        let Targets { bloom, picture, .. } = &self.targets;
+        let Finishing { bloom, picture, .. } = &self.targets;
         if self.uniform.bloom > 0.0 {
             commands.pass(c"bloom", |commands| {
                 commands.barrier(&[(bloom, ComputeRead, ComputeWrite)]);
@@ -187,11 +165,9 @@ impl Bindings for Post {
     fn get(&self, binding: Binding) -> Option<Descriptor> {
         Some(match binding {
             Binding::PostFrame => self.uniform.descriptor(),
-            Binding::History => self.targets.resolved[1 - self.current].descriptor(),
-            Binding::Resolved => self.resolved().descriptor(),
             Binding::Bloom => self.targets.bloom.descriptor(),
             Binding::Picture => self.targets.picture.descriptor(),
-            _ => return None,
+            _ => return self.temporal.get(binding),
         })
     }
 }

@@ -1,0 +1,56 @@
+//! Keys for the view, and for how its picture is made.
+
+use super::{choice, table};
+
+table! {
+    /// Where the view starts.
+    Viewpoint {
+        /// The place, as `[x, z]` in metres. By default a grassy spot with a view, near the centre.
+        #[schemars(inner(range(min = -1e7, max = 1e7)))]
+        position: Option<[f64; 2]> = None,
+        /// Height of the eye above the ground, in metres.
+        #[schemars(range(min = 0.0, max = 50000.0))]
+        height: f32 = 1.7,
+        /// Degrees clockwise from north. By default north, or the way to the view from a chosen spot.
+        #[schemars(range(min = -360.0, max = 360.0))]
+        bearing: Option<f32> = None,
+        /// Degrees above the horizon.
+        #[schemars(range(min = -90.0, max = 90.0))]
+        pitch: f32 = -6.0,
+        /// Vertical field of view, in degrees.
+        #[schemars(range(min = 5.0, max = 120.0))]
+        fov: f32 = 60.0,
+    }
+}
+
+choice! {
+    /// A trade of detail for speed.
+    Quality {
+        /// Thin, near grass and plain shadows, for software devices.
+        Low,
+        /// For integrated graphics.
+        Medium,
+        /// The scene as written.
+        High,
+        /// Full density to a greater distance, and finer shadows.
+        Ultra,
+    }
+}
+
+table! {
+    /// How the picture is made.
+    Render {
+        /// A trade of detail for speed.
+        quality: Quality = Quality::High,
+        /// Added to the automatic exposure, in stops.
+        #[schemars(range(min = -10.0, max = 10.0))]
+        exposure: f32 = 0.0,
+        /// Share of light that spreads into a glow, from 0 to 1.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        bloom: f32 = 0.04,
+        /// Blades narrower than this many pixels go to the compute rasteriser, and wider ones to
+        /// the indexed draws.
+        #[schemars(range(min = 0.0, max = 64.0))]
+        handover_width: f32 = 16.0,
+    }
+}
