@@ -31,11 +31,10 @@ vec3 engine_normal(ivec2 pixel, float depth) {
 
 // The share of its light that a matt surface keeps under the leaves.
 float kept_light(Hit hit, LightVisibility reaching, vec3 normal) {
-    float sun_rise = dot(frame.sun, hit.ground_normal);
     float sun = luminance(light.sun) * saturate(dot(frame.sun, normal)) / PI;
     float sky = luminance(ambient_light(normal));
-    float bounce = luminance(bounce_light(hit.canopy, light.sun * reaching.sun_outside, sun_rise));
-    return saturate((sun * reaching.sun + sky * reaching.sky + bounce * reaching.bounce)
+    float bounce = luminance(bounce_on(reaching.bounce, normal));
+    return saturate((sun * reaching.sun + sky * reaching.sky + bounce)
                   / (sun * reaching.sun_outside + sky * reaching.sky_outside + 1e-9));
 }
 

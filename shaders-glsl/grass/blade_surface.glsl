@@ -5,6 +5,7 @@
 #include "grass/card.glsl"
 #include "grass/head.glsl"
 #include "grass/records.glsl"
+#include "grass/wet.glsl"
 #include "lib/outline.glsl"
 #include "lib/surface.glsl"
 
@@ -127,6 +128,10 @@ Surface blade_surface(uint id, vec3 position, vec3 to_eye, float footprint_m, ve
                    * mix(1.0, AT_MIDRIB + EDGE_GAIN * smoothstep(0.0, MIDRIB_WIDTH, across), resolved);
     surface.transmittance = leaf_transmittance(surface.albedo,
                                                species[kind].translucency * thinness * (1.0 - STRAW_OPACITY * straw));
+    apply_film(surface);
+    float half_width_m = length(point.row.half_side);
+    apply_dew(surface, vec2(point.edge * half_width_m, along * length(strip.curve.a + strip.curve.b + strip.curve.c)), 2.0 * half_width_m + 1e-5,
+              strip.true_side, tangent, footprint_m, floatBitsToUint(blade.hash + blade.facing));
     return surface;
 }
 
@@ -157,6 +162,8 @@ Surface card_surface(uint id, vec3 position, vec3 to_eye, vec3 tint) {
     // Low, since a sharp highlight would show that the quad is flat.
     const float CARD_GLOSS = 0.3;
     surface.gloss = CARD_GLOSS;
+    surface.dew = mean_dew();
+    apply_film(surface);
     return surface;
 }
 

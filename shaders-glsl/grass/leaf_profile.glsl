@@ -13,6 +13,9 @@ float leaves_above(float height_m, float top_m) { return pow(saturate(1.0 - heig
 // The height, as a share of the top's, above which lies `share` of the leaves.
 float height_below(float share) { return 1.0 - pow(share, 1.0 / LEAF_PROFILE_POWER); }
 
+// Optical depth for each unit of leaf area, for light from all over the sky.
+const float DIFFUSE_EXTINCTION = 0.8;
+
 // Optical depth for each unit of leaf area, for a ray whose cosine to the ground's normal is
 // `rise`. Blades are nearer upright than level, so they hide less from above than from the side.
 float leaf_extinction(float rise) {

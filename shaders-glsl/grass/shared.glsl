@@ -158,6 +158,8 @@ struct GrassFrame {
     vec2 card_height_m;
     float card_width_m;
     float cards_per_tile;
+    float wetness;
+    float dew;
 };
 
 layout(binding = BIND_GRASS_FRAME) uniform GrassFrameBlock { GrassFrame grass_frame; };

@@ -3,8 +3,7 @@
 
 #include "grass/leaf_profile.glsl"
 #include "grass/species.glsl"
-#include "plants/cascades.glsl"
-#include "plants/organ.glsl"
+#include "plants/leaf_area.glsl"
 
 layout(local_size_x = PLACE_GROUP) in;
 
@@ -99,6 +98,7 @@ void expand(uint plant_index, uint organ_index) {
     vec3 heights = organ.base.y + vec3(organ.a.y, organ.a.y + organ.b.y, organ.a.y + organ.b.y + organ.c.y);
     float top_m = max(max(organ.base.y, heights.x), max(heights.y, heights.z)) * shape.stance.rise;
     float rank = second_rank(plant, organ);
+    if (plant_frame.grid_side != 0u) add_leaf_area(plant, shape, length_m, rank);
     if (shape.distance_m > BURIED_BEYOND_M && is_buried(plant, top_m, shape.viewer, rank)) return;
 
     OrganInstance instance = OrganInstance(plant_index, organ_index, 1u, 1u, 0u);

@@ -35,6 +35,8 @@ const uint ORGAN_INDEX_BITS = 24u;
 // The plants' shadow maps. Each serves out to this many times the distance of the last.
 const uint PLANT_CASCADES = 5u;
 const float PLANT_CASCADE_STEP = 2.6;
+// Each cascade has a grid of leaf area too, with this many layers.
+const uint LEAF_GRID_LAYERS = 16u;
 // Organs go to the blades' four bins, and those that cast shadows to these two as well.
 const uint BIN_LARGE_CASTERS = 4u;
 const uint BIN_SMALL_CASTERS = 5u;
@@ -77,6 +79,8 @@ struct OrganBuild {
     vec3 tangent;
     float fineness;  // from 0 for a solid stem or bead to 1 for fibres
     float threshold;  // the share of the sun round about at which it is half lit itself
+    float whole;      // the share of its own contrast that it keeps, where it is widened to stand for several
+    vec3 upright;     // where the point would be if its plant did not lean, as in `plants/leaf_grid.glsl`
 };
 
 struct PlantPart {
@@ -117,8 +121,10 @@ struct PackedPlant {
 
 struct PlantFrame {
     MapView cascades[PLANT_CASCADES];
+    MapView leaf_grids[PLANT_CASCADES];
     float first_cascade_m;  // the distance out to which the first serves
     uint map_side;          // 0 where plants cast no shadows
+    uint grid_side;         // 0 where there are no leaf grids
     uint tile_count;
     uint plant_capacity;
     uint job_capacity;

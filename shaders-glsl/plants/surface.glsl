@@ -3,8 +3,10 @@
 #define PLANTS_SURFACE
 
 #include "grass/stand.glsl"
+#include "grass/wet.glsl"
 #include "lib/outline.glsl"
 #include "lib/surface.glsl"
+#include "plants/leaf_grid.glsl"
 #include "plants/records.glsl"
 
 layout(binding = BIND_PLANT_PARTS) readonly buffer PlantParts { PlantPart plant_parts[]; };
@@ -137,14 +139,19 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
     float along = point.row.along;
     is_foliage = part.is_foliage != 0u;
     bool is_sleeve = (organ.part & PART_IS_SLEEVE) != 0u;
-    build = OrganBuild(organ_form(organ), point.row.tangent, part.fineness, 0.5);
 
     vec3 above_root = position - plant.root;
     Surface surface = plain_surface(position, organ_normal(shape, point, to_eye, shape.relief), max(above_root.y - dot(plant.slope, above_root.xz), 0.0));
     vec3 rest = organ_center(shape, point.t, along);
+    // The mean of n organs varies by one's spread over the root of n.
+    float whole = pow(min(organ.half_width_m * plant.scale / shape.half_width_m, 1.0), 0.5);
+    build = OrganBuild(organ_form(organ), point.row.tangent, part.fineness, 0.5, whole, upright_point(shape.stance, rest) + (position - point.row.center));
     vec3 quiver = (flutter_of(plant, organ, frame.previous_wind) - shape.flutter) * (along * along);
     surface.previous_position += posed_point(stance_of(plant, plant.previous_push), rest + quiver) - posed_point(shape.stance, rest);
-    if (frame.has_fine_detail != 0u && (organ_cutter(shape).z == 0.0 || organ_cutter(shape).x == CUTS_TEAR)) surface.outline = strip_outline(position, point.row.center, point.row.half_side, point.run);
+    // An outline has no ends, so it would stretch a short organ.
+    const float OUTLINED_PX = 24.0;
+    bool is_strip = organ.length_m * plant.scale * frame.focal_px > OUTLINED_PX * shape.distance_m && (organ_cutter(shape).z == 0.0 || organ_cutter(shape).x == CUTS_TEAR);
+    if (frame.has_fine_detail != 0u && is_strip) surface.outline = strip_outline(position, point.row.center, point.row.half_side, point.run);
 
     // Both pieces of a kinked leaf have one rank, and so one colour.
     vec4 draws = unit4(hash_mix(floatBitsToUint(organ.rank) ^ floatBitsToUint(plant.facing)));
@@ -161,7 +168,7 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
     // A grain or a bud is shaded by what it sits among, at its base.
     if (is_sleeve || build.form == FORM_BEAD) surface.occlusion = mix(mix(BASE_OCCLUSION, 1.0, along), 1.0, part.fineness);
     surface.albedo = mix(mix(part.base_color, part.color, smoothstep(0.05, COLOR_STOPS.x, along)), part.tip_color, smoothstep(COLOR_STOPS.y, 1.0, along));
-    surface.albedo *= 1.0 + BLOTCH * blotch + OWN_SHADE * (draws.x - 0.5) * (is_foliage ? 1.0 : 0.5);
+    surface.albedo *= 1.0 + whole * (BLOTCH * blotch + OWN_SHADE * (draws.x - 0.5) * (is_foliage ? 1.0 : 0.5));
     float age = unpackUnorm4x8(organ.traits).w;
     float dead = floor(age);
     if (is_foliage) {
@@ -170,8 +177,6 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
     } else {
         surface.albedo *= dryness_tint(HEAD_DRYING * plant.dryness) * (1.0 + HEAD_SHADE * (fract(7.0 * plant.facing) - 0.5));
     }
-    // A widened organ stands for several, and has less than its own contrast with them.
-    float whole = sqrt(min(organ.half_width_m * plant.scale / shape.half_width_m, 1.0));
     if (is_foliage) dead = mix(saturate(species[kind].dead + parched_share(plant.dryness)), dead, whole);
     // Straw weathers from pale gold to grey-brown.
     vec3 straw = species[kind].aged_color * mix(vec3(0.42, 0.42, 0.46), vec3(1.15, 1.2, 1.35), draws.y) * (1.0 + BLOTCH * blotch);
@@ -186,7 +191,10 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
     // A pixel that takes in a whole leaf, or several, averages over their folds and twists.
     const vec2 GLINTS_PX = vec2(0.4, 2.5);
     const float OWN_GLOSS = 0.3, DEAD_GLOSS = 0.7;
-    surface.gloss = part.gloss * mix(1.0 + OWN_GLOSS * (draws.w - 0.5), DEAD_GLOSS, dead) * mix(UNRESOLVED_GLOSS, 1.0, ramp(GLINTS_PX.x, GLINTS_PX.y, shape.width_px));
+    surface.gloss = 1.0 * part.gloss * mix(1.0 + OWN_GLOSS * (draws.w - 0.5), DEAD_GLOSS, dead) * mix(UNRESOLVED_GLOSS, 1.0, ramp(GLINTS_PX.x, GLINTS_PX.y, shape.width_px));
+    apply_film(surface);
+    apply_dew(surface, vec2(point.across * shape.half_width_m, point.row.along * organ.length_m * plant.scale), 2.0 * shape.half_width_m + 1e-5,
+              direction_of(point.row.half_side), point.row.tangent, shape.distance_m / frame.focal_px, floatBitsToUint(draws.x + plant.facing));
     return surface;
 }
 

@@ -2,45 +2,23 @@
 // Anti-aliasing, in time where it can be and in space where it cannot.
 //
 // Each frame's jittered samples are filtered into the pixel and added to a history, whose alpha
-// counts the frames in it. While nothing changes the count just grows, which makes a still the plain
-// average of its samples. Where blades slide past each other the history is dropped, since it would
+// counts the frames in it. Where blades slide past each other the history is dropped, since it would
 // smear, and the pixel is rebuilt from the blades' outlines instead.
 
 #include "lib/outline.glsl"
-#include "post/shared.glsl"
+#include "post/pixel_filter.glsl"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 
-layout(binding = BIND_RADIANCE) uniform sampler2D radiances;
 layout(binding = BIND_MOTION) uniform sampler2D motions;
 layout(binding = BIND_DEPTH) uniform sampler2D depths;
 layout(binding = BIND_OUTLINES) uniform sampler2D outlines;
 layout(binding = BIND_HISTORY) uniform sampler2D history;
-layout(binding = BIND_RESOLVED, rgba16f) writeonly uniform image2D resolved;
 
-// The standard deviation of the pixel filter.
-const float FILTER_PX = 0.45;
-// The most frames that history may hold: at rest, in motion, and in a still.
-const float RESTING_FRAMES = 24.0;
-const float MOVING_FRAMES = 6.0;
-const float STILL_FRAMES = 1000.0;
+// The most frames that history may hold in a pixel that moves.
+const float MOVING_FRAMES = 4.0;
 // Neighbours that slide past each other by this much in a frame halve that number.
-const float SHEAR_PX = 0.05;
-
-// The pixel's own sample is the fifth of nine.
-ivec2 neighbour(int index) { return ivec2(index % 3 - 1, index / 3 - 1); }
-
-ivec2 texels[9];
-vec3 colors[9];
-
-vec3 filtered_samples() {
-    vec4 sum = vec4(0.0);
-    for (int index = 0; index < 9; index++) {
-        vec2 offset_px = vec2(neighbour(index)) + frame.jitter_px;
-        sum += vec4(colors[index], 1.0) * exp(-0.5 * dot(offset_px, offset_px) / square(FILTER_PX));
-    }
-    return sum.rgb / sum.a;
-}
+const float SHEAR_PX = 0.15;
 
 // Supersamples the pixel without drawing or shading any more: each of a few points, spread as the
 // filter is, takes the colour of the nearest blade round about whose outline covers it. A blade is
@@ -82,6 +60,14 @@ vec3 rebuilt_from_outlines(vec3 otherwise) {
     vec3 sum = vec3(0.0);
     for (int point = 0; point < POINTS; point++) sum += found[point];
     return sum / float(POINTS);
+}
+
+// From 0 where no sample round about has an outline, to 1 where enough have.
+float outlined_share() {
+    const float ENOUGH = 6.0;
+    float count = 0.0;
+    for (int index = 0; index < 9; index++) count += float(is_strip(texelFetch(outlines, texels[index], 0)));
+    return min(count / ENOUGH, 1.0);
 }
 
 // Catmull-Rom in five bilinear taps, so that history does not blur as it is moved again and again
@@ -128,28 +114,24 @@ vec4 reprojected_history(ivec2 pixel) {
     vec4 past = sharp_history(previous_px);
     float moving = smoothstep(0.0, MOVING_PX, length(motion_px));
     vec3 spread = sqrt(max(mean_square - mean * mean, 0.0)) * mix(RESTING_SIGMAS, MOVING_SIGMAS, moving) + MIN_SPREAD * mean;
-    return vec4(clamp(past.rgb, mean - spread, mean + spread), min(past.a, mix(RESTING_FRAMES, MOVING_FRAMES, moving) / (1.0 + shear)));
+    return vec4(clamp(past.rgb, mean - spread, mean + spread), min(past.a, mix(RESTING_FRAMES, MOVING_FRAMES, moving) / (1.0 + pow(shear, 1.0)) + 0.0));
 }
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (is_outside_output(pixel)) return;
-    for (int index = 0; index < 9; index++) {
-        texels[index] = clamp(pixel + neighbour(index), ivec2(0), ivec2(frame.size_px) - 1);
-        colors[index] = texelFetch(radiances, texels[index], 0).rgb;
-    }
-    vec4 past = vec4(0.0);
-    if (frame.history == HISTORY_STILL) past = texelFetch(history, pixel, 0);
-    if (frame.history == HISTORY_MOVING) past = reprojected_history(pixel);
-    float frames = min(past.a + 1.0, STILL_FRAMES);
+    gather_samples(pixel);
+    vec4 past = frame.history == HISTORY_MOVING ? reprojected_history(pixel) : vec4(0.0);
+    vec4 current = filtered_samples();
+    float frames = past.a + current.w;
 
     // The outlines stand in for history until it holds a few frames. They only estimate coverage, so
     // some of the filtered samples always stay.
-    const vec2 REBUILT_FRAMES = vec2(1.5, 4.0);
+    const vec2 REBUILT_FRAMES = vec2(1.5, 4.0) * 1.0;
     const float MAX_REBUILT = 0.85;
-    vec3 current = filtered_samples();
     float rebuilt = frame.history == HISTORY_MOVING && frame.has_fine_detail != 0u
                   ? MAX_REBUILT * fade_out(REBUILT_FRAMES.x, REBUILT_FRAMES.y, frames) : 0.0;
-    if (rebuilt > 0.0) current = mix(current, rebuilt_from_outlines(current), rebuilt);
-    imageStore(resolved, pixel, vec4(mix(past.rgb, current, 1.0 / frames), frames));
+    if (rebuilt > 0.0) rebuilt *= outlined_share();
+    if (rebuilt > 0.0) current.rgb = mix(current.rgb, rebuilt_from_outlines(current.rgb), rebuilt);
+    store_resolved(pixel, mix(past.rgb, current.rgb, current.w / frames), frames);
 }

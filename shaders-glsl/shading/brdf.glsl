@@ -46,6 +46,17 @@ vec3 sun_response(Surface surface, vec3 to_eye) {
     return thin_diffuse(surface, to_eye, GLOW_GAIN) + specular(surface.normal, to_eye, surface.gloss, MAX_FRESNEL);
 }
 
+// Drops of dew bend most of the sun only a little, and so glint towards it. Each also focuses the sun on
+// the leaf behind, and sends that spot back the way that it came: the heiligenschein.
+float dew_response(Surface surface, vec3 to_eye) {
+    // The shares of the light in these two lobes, and their Henyey-Greenstein asymmetries.
+    const vec2 SHARES = vec2(0.8, 0.04), ASYMMETRIES = vec2(0.55, -0.8);
+    if (surface.dew == 0.0) return 0.0;
+    vec2 squares = ASYMMETRIES * ASYMMETRIES;
+    vec2 lobes = (1.0 - squares) * pow(1.0 + squares + 2.0 * ASYMMETRIES * dot(to_eye, frame.sun), vec2(-1.5));
+    return surface.dew * dot(SHARES, lobes) / (4.0 * PI);
+}
+
 // Radiance under the open sky.
 vec3 sky_response(Surface surface, vec3 to_eye, float sheen_gain) {
     const float MAX_FRESNEL = 0.6;  // short of a mirror, as for the sun
@@ -54,8 +65,9 @@ vec3 sky_response(Surface surface, vec3 to_eye, float sheen_gain) {
     vec3 mirrored = reflect(-to_eye, surface.normal);
     float sheen = sheen_gain * fresnel(dot(surface.normal, to_eye), MAX_FRESNEL) * sqrt(surface.gloss)
                 * smoothstep(HORIZON_RISE.x, HORIZON_RISE.y, mirrored.y);
+    const float DEW_SKY = 0.3;  // the share of the sky that a drop passes on to the eye
     return surface.albedo * ambient_light(surface.normal) + surface.transmittance * ambient_light(-surface.normal)
-         + sheen * ambient_light(mirrored);
+         + sheen * ambient_light(mirrored) + DEW_SKY * min(surface.dew, 1.0) * ambient_light(UP);
 }
 
 // A head is a cloud of small parts, so light wraps round it and glows through it.

@@ -6,15 +6,11 @@
 #include "grass/canopy.glsl"
 #include "interaction/field.glsl"
 #include "lib/noise_texture.glsl"
-#include "sky/sky.glsl"
 
 layout(binding = BIND_CANOPY) uniform sampler2D canopy_field;
 
 // The extinction of skylight, which comes from all over the sky, for each unit of leaf area.
 const float SKY_EXTINCTION = 1.15;
-// Light that has bounced between leaves: its share of what falls on the canopy, and its extinction.
-const float BOUNCE_GAIN = 1.0;
-const float BOUNCE_EXTINCTION = 0.75;
 
 // Leaf area between a point and the open sky: straight up, and on the way to the sun. The second is
 // measured upright too, so `leaf_extinction` applies to it.
@@ -30,7 +26,7 @@ Overhead leaves_overhead(vec3 position, float height_m, Canopy canopy, float sun
     const vec2 EYE_HEIGHT_M = vec2(20.0, 40.0);
     float even = canopy.leaf_area * leaves_above(height_m, canopy.top_m);
     float presence = field_presence(position.xz) * fade_out(EYE_HEIGHT_M.x, EYE_HEIGHT_M.y, frame.eye_height_m);
-    if (presence == 0.0 || frame.has_fine_detail == 0u || grass_frame.kind == KIND_TERRAIN) return Overhead(even, even);
+    if (presence == 0.0 || frame.has_fine_detail == 0u || grass_frame.has_blades == 0u) return Overhead(even, even);
 
     const int STEPS = 4;  // lengthening as they go, since the nearest leaves matter most
     // The march climbs past any likely neighbour: to a multiple of the average top here, and some more.
@@ -71,33 +67,10 @@ float sun_flecks(vec3 position, float transmittance, float footprint_m) {
     return mix(max(open, ramp(1.0 - EDGE, 1.0, transmittance)), transmittance, mix(LEAST_EVEN_SHARE, 1.0, blur));
 }
 
-// The radiance of the leaves all round a point near the canopy's top. It is this light, green from
-// one leaf falling on another, that makes the shade in grass rich instead of grey.
-vec3 bounce_light(Canopy canopy, vec3 sunlight, float sun_rise) {
-    // The shares of the light that leaves catch: of a level sun, more as it climbs, and of the sky.
-    const float LOW_SUN_SHARE = 0.1, HIGH_SUN_GAIN = 0.6, SKY_SHARE = 0.6;
-    vec3 incoming = sunlight * ((LOW_SUN_SHARE + HIGH_SUN_GAIN * saturate(sun_rise)) / PI) + SKY_SHARE * ambient_light(UP);
-    vec3 of_blades = incoming * species[canopy.dominant].color * BOUNCE_GAIN;
-    if (!HAS_PLANTS) return of_blades * (1.0 - exp(-canopy.leaf_area));
-
-    // Among plants it is the reflectance of a deep canopy in the two-stream model (Sellers, "Canopy
-    // Reflectance, Photosynthesis and Transpiration", 1985), raised to match photographs' shade.
-    const float PLANT_GAIN = 1.3;
-    const float CUTICLE = 0.045, MAX_SCATTERING = 0.8;
-    vec3 color = canopy.plants.low_color / (canopy.plants.leaf_area + 1e-6);
-    vec3 absorbing = sqrt(1.0 - min(color + foliage_transmittance(color, species[canopy.dominant].translucency) + CUTICLE, MAX_SCATTERING));
-    vec3 falling = sunlight * ((LOW_SUN_SHARE + saturate(sun_rise)) / PI) + ambient_light(UP);
-    return mix(of_blades, falling * (1.0 - absorbing) / (1.0 + absorbing) * PLANT_GAIN, plant_part(canopy)) * (1.0 - exp(-canopy.leaf_area));
-}
-
-// At the top of a stand of plants that light comes only from below. This much of it is missing there,
-// and less by this extinction.
-const float TOP_BOUNCE_LOSS = 0.5;
-const float TOP_BOUNCE_EXTINCTION = 3.0;
 // Among plants, what can be seen lies in the gaps, under this share of the mean leaf area, and no more
 // than this much.
-const float GAP_SHARE = 0.48;
-const float DEEPEST_GAP = 1.4;
+const float GAP_SHARE = 0.8;
+const float DEEPEST_GAP = 2.5;
 
 // The same share for the sun, which gets down the gaps less well from overhead, past arching leaves.
 float plant_shading(float sun_rise) {

@@ -8,18 +8,22 @@
 
 #include "grass/head.glsl"
 #include "grass/strip.glsl"
+#include "grass/wet.glsl"
 #include "interaction/trampled.glsl"
 #include "lib/wind.glsl"
+#include "shading/bounce.glsl"
 #include "shading/canopy_light.glsl"
 #include "shading/organ_brdf.glsl"
 #include "shading/shared.glsl"
 
 // The mean of exp(-extinction * x) over the leaves that the eye sees, where x is the share of the
 // canopy above a leaf and `view_depth` the whole canopy's optical depth along the line of sight.
-float seen_mean(float extinction, float view_depth) {
-    float both = extinction + view_depth;
+vec4 seen_mean(vec4 extinction, float view_depth) {
+    vec4 both = extinction + view_depth;
     return view_depth * (1.0 - exp(-both)) / (both * (1.0 - exp(-view_depth)));
 }
+
+float seen_mean(float extinction, float view_depth) { return seen_mean(vec4(extinction), view_depth).x; }
 
 // The clump at a point, which becomes the average one as pixels outgrow it.
 Clump far_clump(uint kind, vec2 point, float footprint_m, out float sharpness) {
@@ -77,6 +81,8 @@ Surface mean_leaf(Canopy canopy, Clump clump, float view_depth) {
     leaf.albedo *= canopy.tint / total;
     leaf.transmittance *= canopy.tint / total;
     leaf.gloss *= FAR_GLOSS / total;
+    leaf.dew = mean_dew();
+    apply_film(leaf);
     return leaf;
 }
 
@@ -200,7 +206,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
         total += weight;
         facing = facing * turn.x + perpendicular(facing) * turn.y;
     }
-    return Foliage(direct / total, ambient / total, leaf.albedo + leaf.transmittance, clump, prominence);
+    return Foliage(direct / total + dew_response(leaf, to_eye), ambient / total, leaf.albedo + leaf.transmittance, clump, prominence);
 }
 
 // The canopy's radiance. `sunlight` and `skylight` are what hills and clouds leave.
@@ -217,14 +223,17 @@ vec3 far_field(Foliage foliage, vec3 ground_normal, Canopy canopy, vec3 to_eye, 
     // For sun (x), and for sky and bounced light (y).
     vec2 leaf_area = canopy.leaf_area * exp2(HEIGHT_CONTRAST * (1.0 - foliage.prominence)) * mix(vec2(CLUMPING), vec2(plant_shading(sun_rise), 1.0) * (1.0 + OVERHEAD_SHADING * view_rise), of_plants);
     float depth = view_depth(canopy, ground_normal, to_eye);
-    float bounce = seen_mean(leaf_area.y * BOUNCE_EXTINCTION, depth);
-    if (HAS_PLANTS) bounce -= of_plants * TOP_BOUNCE_LOSS * seen_mean(leaf_area.y * (BOUNCE_EXTINCTION + TOP_BOUNCE_EXTINCTION), depth);
+    float open = seen_mean(leaf_area.y * SKY_EXTINCTION, depth);
+    Bounce bounce = blade_bounce(canopy, sunlight, sun_rise, seen_mean(leaf_area.y * BLADE_BOUNCE_EXTINCTION, depth));
+    if (of_plants > 0.0) {
+        TwoStream streams = two_stream(canopy, sun_rise);
+        bounce = mixed(bounce, plant_bounce(canopy, streams, sunlight, skylight, sun_rise, seen_mean(streams.extinctions * (leaf_area.y * 1.0), depth), open), of_plants);
+    }
     // Under a high sun each leaf of a tuft also lies in the shade of its own neighbours.
     const float TUFT_SHADING = 0.28;
     float tufts = 1.0 - of_plants * TUFT_SHADING * square(saturate(sun_rise));
     vec3 radiance = foliage.sun_response * sunlight * tufts * seen_mean(leaf_area.x * leaf_extinction(sun_rise) * hot_spot(to_eye), depth)
-                  + foliage.sky_response * skylight * seen_mean(leaf_area.y * SKY_EXTINCTION, depth)
-                  + foliage.scattering * bounce_light(canopy, sunlight, sun_rise) * bounce;
+                  + max(foliage.sky_response * (skylight * open) + foliage.scattering * (0.5 * (bounce.down + bounce.up)), 0.0);
     return with_heads(radiance, canopy, foliage.clump, foliage.prominence, to_eye, view_rise, sunlight, skylight);
 }
 

@@ -2,6 +2,7 @@
 #ifndef SHADING_GROUND_HIT
 #define SHADING_GROUND_HIT
 
+#include "grass/wet.glsl"
 #include "interaction/bodies.glsl"
 #include "shading/hit.glsl"
 
@@ -13,6 +14,7 @@ void rebuild_ground(inout Hit hit) {
     }
     apply_material(hit.surface, material_weights(position.xz, hit.lod));
     hit.surface.albedo *= hit.canopy.tint;
+    apply_film(hit.surface);
 }
 
 #endif

@@ -6,7 +6,7 @@
 #include "interaction/bodies.glsl"
 #include "meshes/shadow.glsl"
 #include "plants/shadow.glsl"
-#include "shading/ambient_occlusion.glsl"
+#include "plants/skylight.glsl"
 #include "shading/contact_shadow.glsl"
 #include "shading/far_field.glsl"
 #include "shading/hit.glsl"
@@ -20,7 +20,7 @@ struct LightVisibility {
     float sky_outside;
     float sun;          // and past the grass too
     float sky;
-    float bounce;
+    Bounce bounce;
 };
 
 float leaf_width_px(Hit hit) { return within(species[hit.canopy.dominant].width_m, 0.5) / hit.footprint_m; }
@@ -31,6 +31,14 @@ float drawn_share(Hit hit) {
     float of_blades = drawn_share(hit.canopy.dominant, distance(hit.surface.position, frame.lod_eye));
     if (!HAS_PLANTS) return of_blades;
     return mix(of_blades, hit.canopy.plants.drawn / (hit.canopy.plants.leaf_area + 1e-6), plant_part(hit.canopy));
+}
+
+// The leaf area over a hit. The grids hold the plants that are drawn, and the rest count as `even` does.
+float among_plants(Hit hit, float even, float of_plants) {
+    vec3 position = hit.surface.position;
+    vec3 upright = hit.kind == KIND_PLANT ? hit.organ.upright : vec3(position.x, hit.surface.height_m, position.z);
+    vec2 mapped = plants_overhead(upright, distance(position, frame.lod_eye));
+    return mapped.x * mapped.y + min(GAP_SHARE * even, DEEPEST_GAP) * (1.0 - mapped.y * of_plants * drawn_share(hit));
 }
 
 LightVisibility light_visibility(Hit hit) {
@@ -58,7 +66,10 @@ LightVisibility light_visibility(Hit hit) {
     // A texel is wider than most leaves, so the map gives the share of them that are lit. Each is lit or
     // not, as it would be, where that share passes its own threshold.
     const float SHADOW_EDGE = 0.14;
-    if (HAS_PLANTS && hit.kind == KIND_PLANT) mapped.x = ramp(-SHADOW_EDGE, SHADOW_EDGE, mapped.x - mix(SHADOW_EDGE, 1.0 - SHADOW_EDGE, hit.organ.threshold));
+    if (HAS_PLANTS && hit.kind == KIND_PLANT) {
+        float edge = mix(0.5, SHADOW_EDGE, pow(hit.organ.whole, 2.0));
+        mapped.x = ramp(-edge, edge, mapped.x - mix(edge, 1.0 - edge, hit.organ.threshold));
+    }
     through = pow(through + 1e-9, 1.0 - mapped.y * of_plants * drawn_share(hit));
     reaching.sun = reaching.sun_outside * mix(1.0, mapped.x, mapped.y);
     if (mapped.y * of_plants < 0.5) {
@@ -69,16 +80,21 @@ LightVisibility light_visibility(Hit hit) {
         reaching.sun *= through;
     }
 
-    float near_by = of_plants > 0.0 ? mix(1.0, ambient_occlusion(position, hit.to_eye, hit.canopy.top_m), of_plants) : 1.0;
-    leaves.upwards = mix(leaves.upwards, min(GAP_SHARE * leaves.upwards, DEEPEST_GAP), of_plants);
-    reaching.sky = hills.y * exp(-SKY_EXTINCTION * leaves.upwards) * near_by * hit.surface.occlusion;
-    // However close the leaves round a point, they give it this share of their glow.
-    const float LEAST_BOUNCE = 0.25;
+    float open = exp(-SKY_EXTINCTION * leaves.upwards);
+    reaching.bounce = blade_bounce(hit.canopy, light.sun * reaching.sun_outside, sun_rise, exp(-BLADE_BOUNCE_EXTINCTION * leaves.upwards));
+    if (of_plants > 0.0) {
+        float leaf_area = among_plants(hit, leaves.upwards, of_plants);
+        float open_among = exp(-1.0 * leaf_area);
+        TwoStream streams = two_stream(hit.canopy, sun_rise);
+        Bounce bounce = plant_bounce(hit.canopy, streams, light.sun * reaching.sun_outside, hills.y, sun_rise, exp(-streams.extinctions * (leaf_area * 1.0)), open_among);
+        reaching.bounce = mixed(reaching.bounce, bounce, of_plants);
+        open = mix(open, open_among, of_plants);
+    }
     // The grass's glow fades out between these heights, as multiples of its own.
     const vec2 BOUNCE_REACH = vec2(1.0, 2.5);
-    reaching.bounce = exp(-BOUNCE_EXTINCTION * leaves.upwards) * mix(LEAST_BOUNCE, 1.0, sqrt(near_by)) * hit.surface.occlusion
-                    * (1.0 - of_plants * TOP_BOUNCE_LOSS * exp(-TOP_BOUNCE_EXTINCTION * leaves.upwards))
-                    * fade_out(BOUNCE_REACH.x, BOUNCE_REACH.y, height_m / (hit.canopy.top_m + 0.01));
+    float in_reach = hit.kind == KIND_PLANT ? 1.0 : fade_out(BOUNCE_REACH.x, BOUNCE_REACH.y, height_m / (hit.canopy.top_m + 0.01));
+    reaching.bounce = scaled(reaching.bounce, in_reach * hit.surface.occlusion);
+    reaching.sky = hills.y * open * hit.surface.occlusion;
     return reaching;
 }
 
@@ -116,6 +132,7 @@ vec3 light_hit(Hit hit) {
     bool is_plant = HAS_PLANTS && hit.kind == KIND_PLANT;
     vec3 sun = is_plant ? organ_response(surface, hit.organ, hit.to_eye)
              : hit.is_head ? head_response(surface, hit.to_eye) : sun_response(surface, hit.to_eye);
+    sun += dew_response(surface, hit.to_eye);
     vec3 sky = sky_response(surface, hit.to_eye, is_plant ? WAX_GAIN : 1.0);
 
     // The far field is costly, and is skipped where there is less leaf than this, or it would count for less.
@@ -142,8 +159,8 @@ vec3 light_hit(Hit hit) {
             far_share = 0.0;
         }
     }
-    vec3 bounce = (surface.albedo + surface.transmittance) * bounce_light(hit.canopy, sunlight, dot(frame.sun, hit.ground_normal));
-    return mix(sun * light.sun * reaching.sun + sky * reaching.sky + bounce * reaching.bounce, far, far_share);
+    vec3 ambient = max(sky * reaching.sky + bounce_response(surface, reaching.bounce), 0.0);
+    return mix(sun * light.sun * reaching.sun + ambient, far, far_share);
 }
 
 #endif

@@ -6,26 +6,49 @@
 #include "shading/brdf.glsl"
 
 // Wax and hairs reflect this many times what a smooth cuticle would.
-const float WAX_GAIN = 1.9;
+const float WAX_GAIN = 1.0;
+
+const float WAX_FRESNEL = 0.7;
+const float LEAST_NV = 0.1;
+
+// The roughness along an organ, and across it.
+vec2 rib_alphas(Surface surface) {
+    const vec2 ROUGHENING = vec2(0.8, 2.2);
+    const float LEAST_ALPHA = 0.02;
+    return min(max(square(1.0 - surface.gloss), LEAST_ALPHA) * ROUGHENING, 1.0);
+}
 
 // As `specular`, with the anisotropic GGX distribution (Burley, "Physically-Based Shading at Disney",
 // 2012). Ribs along an organ spread its highlight across it, so whole stretches of leaf shine.
 float ribbed_specular(Surface surface, vec3 tangent, vec3 to_eye) {
-    const vec2 ROUGHENING = vec2(0.8, 2.2);  // along and across
-    const float MAX_FRESNEL = 0.7, LEAST_NV = 0.1, LEAST_ALPHA = 0.02;
-    float alpha = max(square(1.0 - surface.gloss), LEAST_ALPHA);
-    vec2 alphas = min(alpha * ROUGHENING, 1.0);
+    vec2 alphas = rib_alphas(surface);
     vec3 halfway = direction_of(to_eye + frame.sun);
     vec3 scaled = vec3(dot(halfway, tangent) / alphas.x, dot(halfway, cross(surface.normal, tangent)) / alphas.y, dot(halfway, surface.normal));
     float distribution = 1.0 / (PI * alphas.x * alphas.y * square(dot(scaled, scaled)) + 1e-6);
     float nl = saturate(dot(surface.normal, frame.sun));
     float nv = max(dot(surface.normal, to_eye), LEAST_NV);
-    return WAX_GAIN * distribution * fresnel(dot(to_eye, halfway), MAX_FRESNEL) * nl * 0.5 / mix(2.0 * nl * nv, nl + nv, alpha);
+    return WAX_GAIN * distribution * fresnel(dot(to_eye, halfway), WAX_FRESNEL) * nl * 0.5 / mix(2.0 * nl * nv, nl + nv, 0.75 * sqrt(alphas.x * alphas.y));
 }
 
 vec3 leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {
-    const float GLOW_GAIN = 1.1;
-    return thin_diffuse(surface, to_eye, GLOW_GAIN) + ribbed_specular(surface, tangent, to_eye);
+    float facing = dot(surface.normal, frame.sun);
+    return (surface.albedo * saturate(facing) + surface.transmittance * saturate(-facing)) / PI + ribbed_specular(surface, tangent, to_eye);
+}
+
+// The mean of that over leaves that lie along `tangent` and face every way round it. They answer as a
+// cylinder does, whose highlight is a cone (Marschner et al., "Light Scattering from Human Hair Fibers", 2003).
+vec3 mean_leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {
+    vec2 along = vec2(dot(tangent, frame.sun), dot(tangent, to_eye));
+    vec2 across = sqrt(max(1.0 - along * along, square(LEAST_NV)));
+    float cosine = clamp((dot(frame.sun, to_eye) - along.x * along.y) / (across.x * across.y), -1.0, 1.0);
+    float through = 0.25 * (sqrt(1.0 - cosine * cosine) - acos(cosine) * cosine);
+    vec3 diffuse = (surface.albedo * (through + 0.25 * PI * cosine) + surface.transmittance * through) * (across.x / PI);
+
+    vec2 alphas = rib_alphas(surface);
+    vec3 halfway = direction_of(to_eye + frame.sun);
+    float slopes = 0.5 * square(alphas.x) * pow(mix(square(alphas.x), 1.0, square(dot(halfway, tangent))), -1.5);
+    float face_on = sqrt(0.5 + 0.5 * cosine);
+    return diffuse + WAX_GAIN * slopes * fresnel(dot(to_eye, halfway), WAX_FRESNEL) * face_on / ((face_on + 0.5 * alphas.y) * 8.0 * across.y);
 }
 
 // Light that goes through a fibre leaves on a cone round it (Kajiya and Kay, "Rendering Fur with Three
@@ -38,7 +61,9 @@ float fibre_glow(vec3 tangent, vec3 to_eye) {
 
 // Radiance for each unit of the sun's irradiance.
 vec3 organ_response(Surface surface, OrganBuild build, vec3 to_eye) {
-    if (build.form == FORM_LEAF) return leaf_response(surface, build.tangent, to_eye);
+    if (build.form == FORM_LEAF) {
+        return mix(mean_leaf_response(surface, build.tangent, to_eye), leaf_response(surface, build.tangent, to_eye), build.whole);
+    }
 
     // A solid is lit a little past its terminator, and passes this share of its light on diffusely.
     const float WRAP = 0.15, THROUGH = 0.5;

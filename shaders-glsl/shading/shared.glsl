@@ -11,7 +11,6 @@ const float BRIGHTEST = 2000.0;
 
 struct ShadingFrame {
     uint contact_shadow_steps;
-    uint occlusion_taps;
     uint canopy_facings;  // stand-in leaves in the far field
 };
 

@@ -31,6 +31,12 @@ table! {
         /// square of distance.
         #[schemars(range(min = 1.0, max = 1000.0))]
         full_density_distance: f32 = 30.0,
+        /// How wet the grass and its ground are, from 0 to 1. Wet leaves are darker and glossier.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        wetness: f32 = 0.0,
+        /// Dew on the leaves, from 0 to 1. It glints, and silvers the field towards the sun.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        dew: f32 = 0.0,
         /// An image that multiplies density: black is bare, white is full.
         density_map: Option<MapImage> = None,
         /// An image that multiplies height: black is 0, mid-grey is 1, white is 2.

@@ -45,6 +45,9 @@ impl Grass {
     /// Places, culls and poses the blades that are rooted in the ground.
     pub fn place(&self, commands: &mut Commands, plan: &Plan, ground: Ground) -> Result<()> {
         let (placers, inputs): (_, Inputs) = (&self.placers, &[self, &ground]);
+        if !self.has_blades() {
+            return Ok(());
+        }
         if plan.preset.has_fine_detail {
             commands.pass_over(
                 c"grass_canopy",
@@ -53,9 +56,6 @@ impl Grass {
                 inputs,
                 self.ring.canopy.size(),
             )?;
-        }
-        if !self.has_blades() {
-            return Ok(());
         }
         let kernel = match self.uniform.kind {
             KIND_CARD => &placers.cards,

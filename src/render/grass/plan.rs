@@ -69,6 +69,8 @@ impl Grass {
                 .iter()
                 .map(species::longest_m)
                 .fold(0.0, f32::max),
+            wetness: grass.wetness,
+            dew: grass.dew,
             card_height_m: scene.cards.height.into(),
             card_width_m: scene.cards.width,
             cards_per_tile: scene.cards.density * grass.density * TILE_AREA_M2,

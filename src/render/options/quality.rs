@@ -19,10 +19,9 @@ pub struct Preset {
     pub thinning_px: f32,
     /// The most parts of plants that a ring slot may hold.
     pub max_organs: u32,
-    /// The side of each of the plants' shadow maps, as a multiple of the picture's mean side.
+    /// The side of each of the plants' shadow maps, as a multiple of the picture's mean side. Their
+    /// leaf grids follow it.
     pub plant_shadow_scale: f32,
-    /// Samples of the depth buffer for ambient occlusion among plants.
-    pub occlusion_taps: u32,
     pub cloud_steps: u32,
     pub contact_shadow_steps: u32,
     /// Stand-in leaves in the far field. Even, so that they face the sun and away from it alike.
@@ -45,7 +44,6 @@ const HIGH: Preset = Preset {
     thinning_px: 8.0,
     max_organs: 16 << 20,
     plant_shadow_scale: 0.9,
-    occlusion_taps: 10,
     cloud_steps: 20,
     contact_shadow_steps: 8,
     canopy_facings: 6,
@@ -66,7 +64,6 @@ pub fn preset(quality: Quality) -> Preset {
             thinning_px: 24.0,
             max_organs: 2 << 20,
             plant_shadow_scale: 0.0,
-            occlusion_taps: 0,
             cloud_steps: 2,
             contact_shadow_steps: 0,
             shadow_map_side: 384,
@@ -84,7 +81,6 @@ pub fn preset(quality: Quality) -> Preset {
             thinning_px: 14.0,
             max_organs: 8 << 20,
             plant_shadow_scale: 0.7,
-            occlusion_taps: 6,
             cloud_steps: 10,
             contact_shadow_steps: 4,
             shadow_map_side: 768,
@@ -102,7 +98,6 @@ pub fn preset(quality: Quality) -> Preset {
             thinning_px: 6.0,
             max_organs: 16 << 20,
             plant_shadow_scale: 1.6,
-            occlusion_taps: 16,
             cloud_steps: 40,
             contact_shadow_steps: 14,
             shadow_map_side: 2048,

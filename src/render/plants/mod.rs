@@ -3,6 +3,7 @@
 //! `docs/plants.md` describes the method.
 
 mod cascades;
+mod leaf_grid;
 mod passes;
 mod room;
 mod specimens;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use glam::UVec2;
 
+use self::leaf_grid::LeafGrid;
 use self::passes::Pipelines;
 use self::room::Room;
 use self::specimens::Specimens;
@@ -51,6 +53,7 @@ pub struct Plants {
     jobs: Buffer,
     /// Only the graphics queue touches them.
     maps: Buffer,
+    leaf_grid: LeafGrid,
     pipelines: Pipelines,
 }
 
@@ -79,6 +82,7 @@ impl Plants {
             ring,
             jobs: Buffer::new(device, "organ jobs", 0)?,
             maps: Buffer::new(device, "plants' shadow maps", 0)?,
+            leaf_grid: LeafGrid::new(device)?,
             pipelines: Pipelines::new(device)?,
         })
     }
@@ -178,6 +182,7 @@ impl Plants {
             frame.job_capacity as usize * size_of::<UVec2>(),
         )?;
         commands.fit(&mut self.maps, texels * size_of::<f32>())?;
+        self.leaf_grid.open(commands, plan, frame.grid_side)?;
         self.specimens.upload(commands)?;
         self.uniform.upload(commands, plan)?;
         if self.any() {
@@ -199,7 +204,7 @@ impl Bindings for Plants {
             Binding::OrganArguments => self.ring.arguments.descriptor(),
             Binding::OrganJobs => self.jobs.descriptor(),
             Binding::PlantMaps => self.maps.descriptor(),
-            _ => return self.specimens.get(binding),
+            _ => return (self.leaf_grid.get(binding)).or_else(|| self.specimens.get(binding)),
         })
     }
 }

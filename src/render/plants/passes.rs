@@ -1,7 +1,7 @@
 //! The plants' passes, with their barriers.
 //!
 //! ```text
-//! compute    place -> expand -> finalize
+//! compute    place -> expand -> finalize -> skylight
 //! graphics   shadow maps; wide organs: indexed draws; thin organs: compute rasteriser
 //! ```
 
@@ -108,7 +108,13 @@ impl Plants {
             commands.bind_kernel(&self.pipelines.finalize, &[], inputs)?;
             commands.dispatch([1, 1, 1]);
             Ok(())
-        })
+        })?;
+        // Blades have a pass for their canopy too, and no two passes may share a name.
+        let name = match grass.has_blades() {
+            true => c"grass_canopy_plants",
+            false => c"grass_canopy",
+        };
+        self.leaf_grid.light(commands, name, inputs)
     }
 
     pub fn cast_shadows(

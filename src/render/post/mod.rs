@@ -109,6 +109,7 @@ impl Post {
     }
 
     pub fn upload(&mut self, commands: &mut Commands, plan: &Plan) -> Result<()> {
+        self.temporal.allocate(commands.device())?;
         self.uniform.upload(commands, plan)
     }
 

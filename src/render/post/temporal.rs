@@ -16,6 +16,8 @@ use crate::render::frame::Plan;
 pub struct Targets {
     /// Anti-aliased radiance. Each frame writes one, and reads the other as its history.
     resolved: [Image; 2],
+    /// The mean of a still, in 32 bits. It is made for the first one.
+    accumulated: Option<Image>,
 }
 
 impl Targets {
@@ -26,6 +28,7 @@ impl Targets {
                 Image::new(device, "resolved 0", hdr)?,
                 Image::new(device, "resolved 1", hdr)?,
             ],
+            accumulated: None,
         })
     }
 }
@@ -36,7 +39,10 @@ pub struct Temporal {
     current: usize,
     /// Whether the last frame left an anti-aliased picture in these targets.
     has_history: bool,
-    kernel: Kernel,
+    /// How many frames on end, up to this one, have shown just what the one before did.
+    still_frames: u32,
+    reproject: Kernel,
+    accumulate: Kernel,
 }
 
 impl Temporal {
@@ -45,7 +51,9 @@ impl Temporal {
             targets,
             current: 0,
             has_history: false,
-            kernel: Kernel::new(&shaders::POST_TEMPORAL_COMP),
+            still_frames: 0,
+            reproject: Kernel::new(&shaders::POST_TEMPORAL_COMP),
+            accumulate: Kernel::new(&shaders::POST_ACCUMULATE_COMP),
         }
     }
 
@@ -68,18 +76,32 @@ impl Temporal {
         self.current = plan.slot();
         let is_antialiased = plan.embedding.stage.is_antialiased();
         let had_history = std::mem::replace(&mut self.has_history, is_antialiased);
-        if !(had_history && is_antialiased) || plan.afresh || plan.has_new_shaders {
+        let history = if !(had_history && is_antialiased) || plan.afresh || plan.has_new_shaders {
             HISTORY_NONE
         } else if has_changed {
             HISTORY_MOVING
         } else {
             HISTORY_STILL
+        };
+        self.still_frames = match history {
+            HISTORY_STILL => self.still_frames.saturating_add(1),
+            _ => 0,
+        };
+        history
+    }
+
+    /// Makes room for a still, if this frame is part of one.
+    pub fn allocate(&mut self, device: &Arc<Device>) -> Result<()> {
+        if self.still_frames > 0 && self.targets.accumulated.is_none() {
+            let desc = ImageDesc::storage(Format::R32G32B32A32_SFLOAT, self.resolved().size());
+            self.targets.accumulated = Some(Image::new(device, "accumulated", desc)?);
         }
+        Ok(())
     }
 
     /// Readies new targets, before any pass reads the history.
     pub fn open(&self, commands: &mut Commands) {
-        for image in &self.targets.resolved {
+        for image in self.targets.resolved.iter().chain(&self.targets.accumulated) {
             commands.initialize(image);
         }
     }
@@ -87,7 +109,14 @@ impl Temporal {
     pub fn record(&self, commands: &mut Commands, inputs: Inputs) -> Result<()> {
         let resolved = self.resolved();
         commands.barrier(&[(resolved, ComputeRead, ComputeWrite)]);
-        commands.pass_over(c"temporal", &self.kernel, &[], inputs, resolved.size())?;
+        let (kernel, constants) = match &self.targets.accumulated {
+            Some(accumulated) if self.still_frames > 0 => {
+                commands.barrier(&[(accumulated, ComputeWrite, ComputeWrite)]);
+                (&self.accumulate, &[u32::from(self.still_frames == 1)][..])
+            }
+            _ => (&self.reproject, &[][..]),
+        };
+        commands.pass_over(c"temporal", kernel, constants, inputs, resolved.size())?;
         commands.barrier(&[(resolved, ComputeWrite, ComputeRead)]);
         Ok(())
     }
@@ -98,6 +127,7 @@ impl Bindings for Temporal {
         Some(match binding {
             Binding::History => self.targets.resolved[1 - self.current].descriptor(),
             Binding::Resolved => self.resolved().descriptor(),
+            Binding::Accumulated => self.targets.accumulated.as_ref()?.descriptor(),
             _ => return None,
         })
     }

@@ -110,7 +110,6 @@ impl Shading {
     pub fn upload(&mut self, commands: &mut Commands, plan: &Plan) -> Result<()> {
         self.uniform.set(ShadingFrame {
             contact_shadow_steps: plan.preset.contact_shadow_steps,
-            occlusion_taps: plan.preset.occlusion_taps,
             canopy_facings: plan.preset.canopy_facings,
         });
         self.uniform.upload(commands, plan)
