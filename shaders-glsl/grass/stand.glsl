@@ -143,7 +143,7 @@ const float HEAD_DRYING = 0.7;
 
 // Multiplies the colour of foliage: rich places are a deep blue-green, and dry ones yellow.
 vec3 dryness_tint(float dryness) {
-    const vec3 DOUBLINGS = vec3(0.16, 0.1, 0.09);  // for each standard deviation
+    const vec3 DOUBLINGS = vec3(0.21, 0.12, 0.05);  // for each standard deviation
     return exp2(DOUBLINGS * dryness);
 }
 

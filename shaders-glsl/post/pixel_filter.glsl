@@ -11,7 +11,7 @@ layout(binding = BIND_RADIANCE) uniform sampler2D radiances;
 layout(binding = BIND_RESOLVED, rgba16f) writeonly uniform image2D resolved;
 
 // The standard deviation of the filter.
-const float FILTER_PX = 0.45;
+const float FILTER_PX = 0.36;
 // The most frames that history may hold while anything in the scene moves.
 const float RESTING_FRAMES = 24.0;
 

@@ -8,12 +8,12 @@
 // Wax and hairs reflect this many times what a smooth cuticle would.
 const float WAX_GAIN = 1.0;
 
-const float WAX_FRESNEL = 0.7;
+const float WAX_FRESNEL = 1.0;
 const float LEAST_NV = 0.1;
 
 // The roughness along an organ, and across it.
 vec2 rib_alphas(Surface surface) {
-    const vec2 ROUGHENING = vec2(0.8, 2.2);
+    const vec2 ROUGHENING = vec2(1.0, 1.0);
     const float LEAST_ALPHA = 0.02;
     return min(max(square(1.0 - surface.gloss), LEAST_ALPHA) * ROUGHENING, 1.0);
 }
@@ -27,7 +27,7 @@ float ribbed_specular(Surface surface, vec3 tangent, vec3 to_eye) {
     float distribution = 1.0 / (PI * alphas.x * alphas.y * square(dot(scaled, scaled)) + 1e-6);
     float nl = saturate(dot(surface.normal, frame.sun));
     float nv = max(dot(surface.normal, to_eye), LEAST_NV);
-    return WAX_GAIN * distribution * fresnel(dot(to_eye, halfway), WAX_FRESNEL) * nl * 0.5 / mix(2.0 * nl * nv, nl + nv, 0.75 * sqrt(alphas.x * alphas.y));
+    return WAX_GAIN * distribution * fresnel(dot(to_eye, halfway), WAX_FRESNEL) * nl * 0.5 / mix(2.0 * nl * nv, nl + nv, 1.0 * sqrt(alphas.x * alphas.y));
 }
 
 vec3 leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {
