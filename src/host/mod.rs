@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod adapter;
+mod export;
 mod frames;
 mod gpu;
 mod guard;
@@ -24,6 +25,7 @@ mod swapchain;
 mod tests;
 
 pub use adapter::{Adapter, adapters};
+pub use export::{Export, ExportError};
 pub use gpu::{Gpu, GpuOptions};
 pub use offscreen::{Offscreen, render_still};
 #[cfg(feature = "window")]

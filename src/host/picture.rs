@@ -3,7 +3,7 @@
 use std::io::{self, Cursor, Write};
 use std::path::Path;
 
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
 use crate::file::{WriteError, write_with};
 
@@ -45,13 +45,27 @@ pub struct Radiance {
 impl Radiance {
     /// Writes an OpenEXR file. A file already there is replaced only once the new one is whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), WriteError> {
-        use exr::prelude::{Image, SpecificChannels, Vec2, WritableImage};
+        self.save_with(path.as_ref(), &[])
+    }
+
+    /// As [`Self::save`], with named vectors in the header.
+    pub(super) fn save_with(
+        &self,
+        path: &Path,
+        attributes: &[(&str, Vec3)],
+    ) -> Result<(), WriteError> {
+        use exr::prelude::{AttributeValue, Image, SpecificChannels, Vec2, WritableImage};
         let (width, height) = (self.size.x as usize, self.size.y as usize);
         let channels =
             SpecificChannels::rgb(|Vec2(x, y)| <(f32, f32, f32)>::from(self.pixels[y * width + x]));
-        write_with(path.as_ref(), |file| {
+        let mut image = Image::from_channels((width, height), channels);
+        for &(name, value) in attributes {
+            let value = AttributeValue::FloatVec3(value.into());
+            image.attributes.other.insert(name.into(), value);
+        }
+        write_with(path, |file| {
             let mut bytes = Cursor::new(Vec::new());
-            Image::from_channels((width, height), channels)
+            image
                 .write()
                 .to_buffered(&mut bytes)
                 .map_err(io::Error::other)?;

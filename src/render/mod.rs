@@ -5,6 +5,7 @@ mod error;
 mod frame;
 mod grass;
 mod interaction;
+mod light_export;
 mod meshes;
 mod options;
 mod overlay;
@@ -21,9 +22,11 @@ mod water;
 pub use embed::{GBuffer, OutputImage, Outputs};
 pub use error::Error;
 pub use frame::{BladeCounts, Stats, halton_jitter_px};
+pub(crate) use light_export::LightExport;
 pub use options::{
     DepthRange, Embedding, InputImage, Legend, Light, Overlay, Overlays, Raster, Stage, View,
 };
+pub(crate) use plants::PlantExport;
 pub use renderer::Renderer;
 
 pub use crate::gpu::{DeviceHandles, Error as GpuError, PassTime, Requirements};

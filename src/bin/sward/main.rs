@@ -5,6 +5,7 @@ mod bench;
 mod capture;
 mod devices;
 mod draw_args;
+mod export;
 mod flight;
 mod hud;
 mod inspect;
@@ -72,6 +73,8 @@ enum Command {
     Serve(serve::Args),
     /// Print ground, grass, cover and wind at points; needs no GPU
     Query(query::Args),
+    /// Write plants, or the light, to a file for other tools
+    Export(export::Args),
     /// Write a commented scene file to edit
     New(new::Args),
     /// Print a completion script for a shell
@@ -91,6 +94,7 @@ fn run(command: Command) -> Result {
         Command::Bake(args) => bake::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Query(args) => query::run(args),
+        Command::Export(args) => export::run(args),
         Command::New(args) => new::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -106,7 +110,7 @@ fn main() -> ExitCode {
     let command = cli.command.unwrap_or(Command::View(cli.view));
     let draws = matches!(
         command,
-        Command::View(_) | Command::Render(_) | Command::Bench(_)
+        Command::View(_) | Command::Render(_) | Command::Bench(_) | Command::Export(_)
     );
     let supervised = draws.then(memory_cap::supervise).flatten();
     match supervised.unwrap_or_else(|| run(command).map(|()| ExitCode::SUCCESS)) {

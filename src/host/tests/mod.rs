@@ -9,6 +9,7 @@ mod changes;
 mod cost;
 mod culling;
 mod device;
+mod export;
 mod ground;
 mod light;
 mod meshes;

@@ -3,6 +3,7 @@
 //! `docs/plants.md` describes the method.
 
 mod cascades;
+mod export;
 mod passes;
 mod room;
 mod specimens;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use glam::UVec2;
 
+pub use self::export::PlantExport;
 use self::passes::Pipelines;
 use self::room::Room;
 use self::specimens::Specimens;

@@ -28,6 +28,23 @@ pub struct Tiles {
     pub demand: Vec4,
 }
 
+/// The side of a species' squares.
+pub fn side_m(plant: &PlantSpecies) -> i32 {
+    let mut side_m = PATCH_CELLS;
+    while side_m > 2 && plant.roots_per_m2 * (side_m * side_m) as f32 > MAX_ROOTS {
+        side_m /= 2;
+    }
+    side_m
+}
+
+/// How far its clump or its row can draw a root from where it was tried.
+pub fn longest_step_m(species: &Species) -> f32 {
+    /// A point lies within this many clump sizes of its clump's centre.
+    const CLUMP_RADIUS: f32 = 1.5;
+    let clump_m = CLUMP_PERIOD_M as f32 / species.clumps_per_period as f32;
+    (CLUMP_RADIUS * clump_m * species.clump_pull).max(species.row_periods_m.x)
+}
+
 /// One species, as the walk needs it.
 struct Kind<'a> {
     index: usize,
@@ -43,17 +60,14 @@ impl Kind<'_> {
 
     /// How far from where its root was tried any part of a plant, or its shadow, can be.
     fn margin_m(&self, stature: f32, frame: &PlantFrame) -> f32 {
-        /// A point lies within this many clump sizes of its clump's centre.
-        const CLUMP_RADIUS: f32 = 1.5;
         let Self { species, plant, .. } = self;
-        let clump_m = CLUMP_PERIOD_M as f32 / species.clumps_per_period as f32;
         let richest = if species.uneven > 0.0 {
             MAX_SITE_STATURE
         } else {
             1.0
         };
         plant.radius_m * plant.per_height_m * species.height_m.y * (stature * richest).max(1.0)
-            + (CLUMP_RADIUS * clump_m * species.clump_pull).max(species.row_periods_m.x)
+            + longest_step_m(species)
             + if frame.map_side > 0 {
                 LONGEST_SHADOW_M
             } else {
@@ -173,10 +187,7 @@ impl Tiles {
         frame: &PlantFrame,
     ) {
         let lens = &plan.lens;
-        let mut side_m = PATCH_CELLS;
-        while side_m > 2 && kind.plant.roots_per_m2 * (side_m * side_m) as f32 > MAX_ROOTS {
-            side_m /= 2;
-        }
+        let side_m = side_m(kind.plant);
         let roots = kind.plant.roots_per_m2
             * (side_m * side_m) as f32
             * f32::from(bounds.species[kind.index])

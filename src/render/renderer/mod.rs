@@ -1,5 +1,6 @@
 //! The renderer's public face: it owns everything, and records a frame at a time.
 
+mod export;
 mod results;
 
 use std::any::Any;

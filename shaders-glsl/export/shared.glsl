@@ -1,0 +1,36 @@
+// What the exports' shaders are given, and give back.
+#ifndef EXPORT_SHARED
+#define EXPORT_SHARED
+
+// One organ of one plant, as a grid of vertices, row by row from its base.
+struct ExportedOrgan {
+    uint plant;
+    uint organ;
+    uint segments;
+    uint row_vertices;  // across a leaf, or round a stem or a bead
+    uint first_vertex;
+};
+
+// As it lies in the file.
+struct ExportedVertex {
+    vec3 position;  // in world metres
+    float along;
+    vec3 reflectance;
+    float across;  // from 0 to 1
+    vec3 transmittance;
+    float gloss;
+};
+
+// The sky's panorama is twice as wide. It is a multiple of GROUP_SIDE.
+const uint PANORAMA_HEIGHT = 256u;
+const float HAZE_DISTANCE_M = 100.0;
+
+struct ExportedLight {
+    vec3 sun_direction;
+    vec3 sun_irradiance;
+    vec3 haze_radiance;  // these two are of HAZE_DISTANCE_M of air
+    vec3 haze_transmittance;
+    vec3 ground_albedo;
+};
+
+#endif
