@@ -37,7 +37,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         command.add_argument("--lights", type=lambda text: text.split(","), help=f"some of {','.join(LIGHTS)}")
     tracing.add_argument("--size", type=size, default="1280x720", help="Sward's picture (%(default)s)")
     tracing.add_argument("--strip", type=positive, default=128, help="the pixels of its width that are traced (%(default)s)")
-    tracing.add_argument("--samples", type=positive, default=96, help="for each pixel, in both halves together (%(default)s)")
+    tracing.add_argument("--samples", type=positive, default=80, help="for each near pixel, in both halves together (%(default)s)")
     tracing.add_argument("--patch", type=size, default="4x20", help="the metres across and ahead that are exported (%(default)s)")
     tracing.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="changes the scene, for `compare` too")
     tracing.add_argument("--drifts", action="store_true", help="keep the field uneven, which is fair only within the patch")

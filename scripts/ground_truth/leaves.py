@@ -6,6 +6,8 @@ from pathlib import Path
 import mitsuba as mi
 import numpy as np
 
+from shot import Array
+
 Texture = float | dict[str, str]
 
 # The cuticle's index of refraction, which gives F0 = 0.04.
@@ -38,22 +40,28 @@ def read_mesh(path: Path) -> "mi.Mesh":
     names = re.findall(r"property float (\w+)", text)
     vertices = np.memmap(path, "<f4", "r", start, (vertex_count, len(names)))
     faces = np.memmap(path, [("count", "u1"), ("corners", "<u4", 3)], "r", start + vertices.nbytes, (face_count,))
-    position, reflectance, transmittance = (vertices[:, names.index(name) :][:, :3] for name in ("x", "reflectance_r", "transmittance_r"))
+    corners = np.array(faces["corners"])
 
-    properties = mi.Properties()
-    properties["bsdf"] = leaf_bsdf(*({"type": "mesh_attribute", "name": f"vertex_{name}"} for name in ("reflectance", "transmittance", "alpha")))
-    properties["face_normals"] = True
-    mesh = mi.Mesh("plants", vertex_count, face_count, props=properties)
+    def columns(first: str, count: int) -> Array:
+        return np.array(vertices[:, names.index(first) :][:, :count])
+
+    # Mitsuba interpolates the attributes of vertices wrongly in an instance, so each face gets its mean.
+    def on_faces(values: Array) -> Array:
+        return np.asarray(sum(values.take(corners[:, corner], axis=0) for corner in range(3)) / 3)
+
+    reflectance, transmittance = columns("reflectance_r", 3), columns("transmittance_r", 3)
     # White petals may claim to scatter more light than falls on them.
     gain = (1 - COAT_ALBEDO) / DIFFUSE_SHARE / np.maximum(reflectance + transmittance, 1)
-    attributes = {
-        "vertex_reflectance": reflectance * gain,
-        "vertex_transmittance": transmittance * gain,
-        "vertex_alpha": np.maximum((1 - vertices[:, [names.index("gloss")]]) ** 2, LEAST_ALPHA),
-    }
+    alpha = np.maximum((1 - columns("gloss", 1)) ** 2, LEAST_ALPHA)
+    attributes = {"face_reflectance": reflectance * gain, "face_transmittance": transmittance * gain, "face_alpha": alpha}
+
+    properties = mi.Properties()
+    properties["bsdf"] = leaf_bsdf(*({"type": "mesh_attribute", "name": name} for name in attributes))
+    properties["face_normals"] = True
+    mesh = mi.Mesh("plants", vertex_count, face_count, props=properties)
     for name, values in attributes.items():
-        mesh.add_attribute(name, values.shape[1], values.ravel())
+        mesh.add_attribute(name, values.shape[1], on_faces(values).ravel())
     buffers = mi.traverse(mesh)
-    buffers["vertex_positions"], buffers["faces"] = np.array(position).ravel(), np.array(faces["corners"]).ravel()
+    buffers["vertex_positions"], buffers["faces"] = columns("x", 3).ravel(), corners.ravel()
     buffers.update()
     return mesh

@@ -2,10 +2,10 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import mitsuba as mi
 import numpy as np
@@ -23,6 +23,26 @@ MARGIN_M: float = 6.0
 BOUNCES: int = 12
 # The sun is sampled this many times as often as the sky.
 SUN_WEIGHT: float = 2.0
+STARTED_S: float = time.monotonic()
+
+
+def report(done: str) -> None:
+    print(f"{time.monotonic() - STARTED_S:6.1f} s, {time.process_time():6.1f} s of CPU: {done}", flush=True)
+
+
+class Slice(NamedTuple):
+    """Rows of the strip that are traced with the origin among their plants.
+
+    Mitsuba starts each ray off its surface by 0.1 mm for every metre from the origin, which would let light leak through distant leaves.
+    """
+
+    near_m: float
+    origin_m: float
+    # Multiplies the samples. Far bands have few pixels, and little contrast to tell from the noise.
+    effort: int
+
+
+SLICES: tuple[Slice, ...] = (Slice(100, 110, 8), Slice(60, 68, 8), Slice(40, 43, 4), Slice(20, 25, 4), Slice(10, 12, 2), Slice(0, 3, 1))
 
 
 @dataclass(frozen=True)
@@ -53,11 +73,12 @@ class Patch:
         return placements
 
 
-def camera(shot: Shot) -> dict[str, Any]:
-    rows, columns = shot.strip
+def camera(shot: Shot, rows: range, origin_m: float) -> dict[str, Any]:
+    """For some of the strip's rows."""
+    top, left = (span.start for span in shot.strip)
     film = {"type": "hdrfilm", "width": shot.width, "height": shot.height, "rfilter": {"type": "gaussian", "stddev": FILTER_PX}, "sample_border": True}
-    film |= {"crop_offset_x": columns.start, "crop_offset_y": rows.start, "crop_width": shot.strip_width, "crop_height": rows.stop - rows.start}
-    to_world = mi.ScalarTransform4f().look_at([0, EYE_M, 0], [0, EYE_M + math.tan(math.radians(PITCH_DEG)), -1], [0, 1, 0])
+    film |= {"crop_offset_x": left, "crop_offset_y": top + rows.start, "crop_width": shot.strip_width, "crop_height": len(rows)}
+    to_world = mi.ScalarTransform4f().look_at([0, EYE_M, origin_m], [0, EYE_M + math.tan(math.radians(PITCH_DEG)), origin_m - 1], [0, 1, 0])
     return {"type": "perspective", "fov": FOV_DEG, "fov_axis": "y", "to_world": to_world, "film": film}
 
 
@@ -65,39 +86,66 @@ def rgb(value: Array) -> dict[str, Any]:
     return {"type": "rgb", "value": value.tolist()}
 
 
-def trace_light(shot: Shot, field: dict[str, Any], panorama: Path, samples: int) -> Array:
-    """Two pictures of the strip, whose noise is independent."""
-    sky = mi.Bitmap(str(panorama))
-    names = ("sunDirection", "sunIrradiance", "hazeRadiance", "hazeTransmittance", "groundAlbedo")
-    header = {name: np.array(sky.metadata()[name], np.float32) for name in names}
-    level = mi.ScalarTransform4f().rotate([1, 0, 0], -90).scale(2 * REACH_M)
-    scene = field | {
-        "type": "scene",
-        # Small blocks keep every core busy on a narrow picture.
-        "integrator": {"type": "path", "max_depth": BOUNCES + 1, "rr_depth": 3, "block_size": 8},
-        "camera": camera(shot),
-        "sky": {"type": "envmap", "bitmap": sky},
-        "ground": {"type": "rectangle", "to_world": level, "bsdf": {"type": "diffuse", "reflectance": rgb(header["groundAlbedo"])}},
-    }
-    if header["sunIrradiance"].max() > 0:
-        sun = {"direction": (-header["sunDirection"]).tolist(), "irradiance": rgb(header["sunIrradiance"])}
-        scene["sun"] = {"type": "directional", "sampling_weight": SUN_WEIGHT} | sun
-    loaded = mi.load_dict(scene)
-    halves = np.array([np.array(mi.render(loaded, spp=samples // 2, seed=seed)) for seed in (1, 2)])
+class Light:
+    """What `sward export --what light` wrote."""
 
-    # The air is not traced. Sward's own haze is laid over the result.
-    passed = header["hazeTransmittance"] ** (shot.distances_m()[:, None, None] / HAZE_DISTANCE_M)
-    airlight = header["hazeRadiance"] / np.maximum(1 - header["hazeTransmittance"], 1e-6)
-    return np.asarray(halves * passed + airlight * (1 - passed), np.float32)
+    def __init__(self, path: Path) -> None:
+        self.sky = mi.Bitmap(str(path))
+        names = ("sunDirection", "sunIrradiance", "hazeRadiance", "hazeTransmittance", "groundAlbedo")
+        self.to_sun, self.sun, self.airlight, self.clarity, self.ground = (np.array(self.sky.metadata()[name], np.float32) for name in names)
+
+    def emitters(self) -> dict[str, Any]:
+        sun = {"type": "directional", "direction": (-self.to_sun).tolist(), "irradiance": rgb(self.sun)}
+        return {"sky": {"type": "envmap", "bitmap": self.sky}, "sun": sun | {"sampling_weight": SUN_WEIGHT if self.sun.any() else 0.0}}
+
+    def shine_on(self, scene: "mi.Scene") -> None:
+        """Takes the place of its light. A new scene would build the plants' BVH again."""
+        values, own = mi.traverse(scene), mi.traverse(mi.load_dict({"type": "scene"} | self.emitters()))
+        for key in ("sky.data", "sun.to_world", "sun.irradiance.value", "sun.sampling_weight"):
+            values[key] = own[key]
+        values.update()
+
+    def with_haze(self, radiance: Array, distances_m: Array) -> Array:
+        """The air is not traced. Sward's own haze is laid over each row."""
+        passed = self.clarity ** (distances_m[:, None, None] / HAZE_DISTANCE_M)
+        return np.asarray(radiance * passed + self.airlight * (1 - passed) / np.maximum(1 - self.clarity, 1e-6), np.float32)
+
+
+def slices(shot: Shot, mesh: "mi.Mesh", patch: Patch, light: Light) -> Iterator[tuple[range, int, "mi.Scene"]]:
+    """The rows, the effort and the scene of each slice, from the top of the strip down."""
+    group = mi.load_dict({"type": "shapegroup", "plants": mesh})
+    placements = patch.placements(0.5 * shot.strip_width / shot.focal_px)
+    level = mi.ScalarTransform4f().rotate([1, 0, 0], -90).scale(2 * REACH_M)
+    scene = light.emitters() | {
+        "type": "scene",
+        # Small blocks keep every core busy on a few rows.
+        "integrator": {"type": "path", "max_depth": BOUNCES + 1, "rr_depth": 3, "block_size": 4},
+        "ground": {"type": "rectangle", "to_world": level, "bsdf": {"type": "diffuse", "reflectance": rgb(light.ground)}},
+        "patch": group,
+    }
+    rows = range(0)
+    for near_m, origin_m, effort in SLICES:
+        rows = range(rows.stop, np.count_nonzero(shot.rises() * near_m > -EYE_M))
+        if rows:
+            shift = mi.ScalarTransform4f().translate([0, 0, origin_m])
+            copies = {f"copy{index}": {"type": "instance", "patch": group, "to_world": shift @ place} for index, place in enumerate(placements)}
+            yield rows, effort, mi.load_dict(scene | copies | {"camera": camera(shot, rows, origin_m)})
+
+
+def trace_strips(shot: Shot, mesh: "mi.Mesh", patch: Patch, lights: Sequence[Light], samples: int) -> list[Array]:
+    """For each light, two pictures whose noise is independent."""
+    strips = np.zeros((len(lights), 2, len(shot.rises()), shot.strip_width, 3), np.float32)
+    for rows, effort, scene in slices(shot, mesh, patch, lights[0]):
+        report(f"built the scene of rows {rows.start} to {rows.stop} of {len(shot.rises())}")
+        for light, halves in zip(lights, strips, strict=True):
+            light.shine_on(scene)
+            halves[:, rows] = [np.array(mi.render(scene, spp=effort * (samples // 2), seed=seed)) for seed in (1, 2)]
+        report("traced them")
+    return [light.with_haze(halves, shot.distances_m()) for light, halves in zip(lights, strips, strict=True)]
 
 
 def trace(sward: Path, folder: Path, shot: Shot, patch: Patch, lights: Sequence[str], samples: int, extra: Sequence[str]) -> None:
-    """Writes `TRUTH_FILE` in `folder` anew after each light."""
-    started = time.monotonic()
-
-    def report(done: str) -> None:
-        print(f"{time.monotonic() - started:6.1f} s, {time.process_time():6.1f} s of CPU: {done}", flush=True)
-
+    """Writes `TRUTH_FILE` in `folder`."""
     mi.set_variant("scalar_rgb")
     folder.mkdir(parents=True, exist_ok=True)
     for light in lights:
@@ -108,15 +156,11 @@ def trace(sward: Path, folder: Path, shot: Shot, patch: Patch, lights: Sequence[
     report(f"exported {plants.stat().st_size >> 20} MiB of plants")
     mesh = read_mesh(plants)
     plants.unlink()
-    group = mi.load_dict({"type": "shapegroup", "plants": mesh})
-    placements = patch.placements(0.5 * shot.strip_width / shot.focal_px)
-    field = {"patch": group} | {f"copy{index}": {"type": "instance", "patch": group, "to_world": place} for index, place in enumerate(placements)}
-    report(f"loaded {mesh.face_count()} triangles, in {len(placements)} copies")
+    report(f"read {mesh.face_count()} triangles")
 
-    results: dict[str, Any] = {"shot": shot.to_json()}
-    for light in lights:
-        results[light] = trace_light(shot, field, folder / f"{light}.exr", samples).astype(np.float16)
-        partial = folder / f"partial-{TRUTH_FILE}"
-        np.savez_compressed(partial, **results)
-        partial.replace(folder / TRUTH_FILE)
-        report(f"traced {light}")
+    strips = trace_strips(shot, mesh, patch, [Light(folder / f"{light}.exr") for light in lights], samples)
+    results: dict[str, Any] = {light: strip.astype(np.float16) for light, strip in zip(lights, strips, strict=True)}
+    partial = folder / f"partial-{TRUTH_FILE}"
+    np.savez_compressed(partial, shot=shot.to_json(), **results)
+    partial.replace(folder / TRUTH_FILE)
+    report(f"wrote {folder / TRUTH_FILE}")
