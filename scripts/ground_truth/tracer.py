@@ -17,7 +17,7 @@ from shot import EYE_M, FOV_DEG, PITCH_DEG, TRUTH_FILE, Array, Shot, run
 FILTER_PX: float = 0.45
 HAZE_DISTANCE_M: float = 100.0
 # Copies of the patch reach this far ahead, and this far past the strip's sides and behind the eye.
-REACH_M: float = 400.0
+REACH_M: float = 1000.0
 MARGIN_M: float = 6.0
 # A leaf scatters about a third of the light, so next to none is left after this many bounces.
 BOUNCES: int = 12
@@ -115,7 +115,8 @@ def slices(shot: Shot, mesh: "mi.Mesh", patch: Patch, light: Light) -> Iterator[
     """The rows, the effort and the scene of each slice, from the top of the strip down."""
     group = mi.load_dict({"type": "shapegroup", "plants": mesh})
     placements = patch.placements(0.5 * shot.strip_width / shot.focal_px)
-    level = mi.ScalarTransform4f().rotate([1, 0, 0], -90).scale(2 * REACH_M)
+    # The ground ends before the plants do, so that none of it is bare.
+    level = mi.ScalarTransform4f().rotate([1, 0, 0], -90).scale(REACH_M - SLICES[0].origin_m - patch.length_m)
     scene = light.emitters() | {
         "type": "scene",
         # Small blocks keep every core busy on a few rows.

@@ -28,9 +28,9 @@ vec3 mean_ground_albedo(vec2 middle) {
 void main() {
     uvec2 texel = gl_GlobalInvocationID.xy;
     // The bearing, clockwise from north, and the angle from the zenith.
-    vec2 angles = (vec2(texel) + 0.5) * (PI / float(PANORAMA_HEIGHT));
+    vec2 angles = (vec2(texel) + 0.5) * (PI / float(EXPORTED_SKY_ROWS));
     vec3 direction = vec3(sin(angles.x) * sin(angles.y), cos(angles.y), -cos(angles.x) * sin(angles.y));
-    exported_panorama[texel.y * 2u * PANORAMA_HEIGHT + texel.x] = cloudy_sky(direction, sky_frame.cloud_steps, 0.5);
+    exported_panorama[texel.y * 2u * EXPORTED_SKY_ROWS + texel.x] = cloudy_sky(direction, sky_frame.cloud_steps, 0.5);
     if (texel != uvec2(0u)) return;
 
     vec3 foot = level_vector(frame.eye.xz) + UP * ground_height(frame.eye.xz);

@@ -22,7 +22,7 @@ struct ExportedVertex {
 };
 
 // The sky's panorama is twice as wide. It is a multiple of GROUP_SIDE.
-const uint PANORAMA_HEIGHT = 256u;
+const uint EXPORTED_SKY_ROWS = 256u;
 const float HAZE_DISTANCE_M = 100.0;
 
 struct ExportedLight {

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3, Vec4};
 
 use super::shading::Surfaces;
 use crate::gpu::Access::{Anything, ComputeWrite, HostRead};
-use crate::gpu::shaders::{self, Binding, ExportedLight, GROUP_SIDE, PANORAMA_HEIGHT};
+use crate::gpu::shaders::{self, Binding, EXPORTED_SKY_ROWS, ExportedLight, GROUP_SIDE};
 use crate::gpu::{Bindings, Buffer, Commands, Descriptor, Device, Everything, Kernel, Result};
 
 pub struct LightExport {
@@ -17,7 +17,7 @@ pub struct LightExport {
 
 impl LightExport {
     /// The panorama's width and height.
-    pub const SIZE: UVec2 = UVec2::new(2 * PANORAMA_HEIGHT, PANORAMA_HEIGHT);
+    pub const SIZE: UVec2 = UVec2::new(2 * EXPORTED_SKY_ROWS, EXPORTED_SKY_ROWS);
     const BYTES: usize = (Self::SIZE.x * Self::SIZE.y) as usize * size_of::<Vec4>();
 
     pub fn new(device: &Arc<Device>) -> Result<Self> {

@@ -134,7 +134,13 @@ fn exported_plants_are_the_ones_that_are_drawn() {
 
 #[test]
 fn exported_light_is_that_of_the_picture() {
-    let mut rig = Rig::new(&["grass.mode=off", "sun.azimuth=90", "camera.position=0,0"]);
+    let snow = "materials.turf.layers=[{ texture = 'snow' }]";
+    let mut rig = Rig::new(&[
+        "grass.mode=off",
+        "sun.azimuth=90",
+        "camera.position=0,0",
+        snow,
+    ]);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("light.exr");
     rig.offscreen.export(Export::Light, 0.0, &path).unwrap();
@@ -166,7 +172,7 @@ fn exported_light_is_that_of_the_picture() {
             0.97..1.03,
         );
     }
-    // Matt ground under that sun and sky. The drawn one also has creases and a sheen.
+    // Snow is so bright that its sheen counts for little.
     let matt = vector("groundAlbedo").y * (vector("sunIrradiance").y * sine / PI + sky(0, 45));
-    check("ground", drawn(0, -90.0) / f64::from(matt), 0.75..1.25);
+    check("ground", drawn(0, -90.0) / f64::from(matt), 0.9..1.1);
 }
