@@ -11,13 +11,16 @@ use crate::host::Export;
 use crate::scene::Scene;
 use crate::world::World;
 
-/// Upright rods, each with one level leaf and a ball on top, so sparse that they seldom overlap.
+/// Upright rods, each with one level leaf and a ball on top, so sparse that they seldom overlap, on snow.
 const SCENE: &str = "
     version = 2
     terrain = { noise = [], modulation = 0 }
     grass.distance = 12
     wind.speed = 0
     sky.clouds = 0
+    sun = { azimuth = 90, elevation = 40 }
+    camera.position = [0, 0]
+    materials.turf.layers = [{ texture = 'snow' }]
     [species.test]
     density = 3
     height = [0.5, 0.5]
@@ -134,13 +137,8 @@ fn exported_plants_are_the_ones_that_are_drawn() {
 
 #[test]
 fn exported_light_is_that_of_the_picture() {
-    let snow = "materials.turf.layers=[{ texture = 'snow' }]";
-    let mut rig = Rig::new(&[
-        "grass.mode=off",
-        "sun.azimuth=90",
-        "camera.position=0,0",
-        snow,
-    ]);
+    let mut rig = Rig::of(&World::open(Scene::parse(SCENE, "").unwrap()).unwrap());
+    rig.set(&["grass.mode=off"]);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("light.exr");
     rig.offscreen.export(Export::Light, 0.0, &path).unwrap();
