@@ -94,7 +94,7 @@ class Shot:
     def distances_m(self) -> Array:
         """How far ahead each of the strip's rows meets the ground; 0 for the sky."""
         rises = self.rises()
-        return np.where(rises < 0, -EYE_M / np.minimum(rises, -1e-9), 0).astype(np.float32)
+        return np.asarray(np.where(rises < 0, -EYE_M / np.minimum(rises, -1e-9), 0), np.float32)
 
 
 def check_lights(names: Sequence[str], known: Sequence[str]) -> None:

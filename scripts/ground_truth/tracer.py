@@ -21,7 +21,7 @@ REACH_M: float = 1000.0
 MARGIN_M: float = 6.0
 # A leaf scatters about a third of the light, so next to none is left after this many bounces.
 BOUNCES: int = 12
-# The sun is sampled this many times as often as the sky.
+# The sun is sampled this many times as often as the sky, or less where cloud dims it.
 SUN_WEIGHT: float = 2.0
 STARTED_S: float = time.monotonic()
 
@@ -96,7 +96,7 @@ class Light:
 
     def emitters(self) -> dict[str, Any]:
         sun = {"type": "directional", "direction": (-self.to_sun).tolist(), "irradiance": rgb(self.sun)}
-        return {"sky": {"type": "envmap", "bitmap": self.sky}, "sun": sun | {"sampling_weight": SUN_WEIGHT if self.sun.any() else 0.0}}
+        return {"sky": {"type": "envmap", "bitmap": self.sky}, "sun": sun | {"sampling_weight": min(SUN_WEIGHT, float(self.sun.max()))}}
 
     def shine_on(self, scene: "mi.Scene") -> None:
         """Takes the place of its light. A new scene would build the plants' BVH again."""
