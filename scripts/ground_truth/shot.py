@@ -89,7 +89,7 @@ class Shot:
     def rises(self) -> Array:
         """For each of the strip's rows, the metres that its middle ray climbs for each that it goes forward."""
         below_axis_px = np.arange(self.height)[self.strip[0]] + 0.5 - 0.5 * self.height
-        return np.tan(math.radians(PITCH_DEG) - np.arctan(below_axis_px / self.focal_px)).astype(np.float32)
+        return np.asarray(np.tan(math.radians(PITCH_DEG) - np.arctan(below_axis_px / self.focal_px)), np.float32)
 
     def distances_m(self) -> Array:
         """How far ahead each of the strip's rows meets the ground; 0 for the sky."""
