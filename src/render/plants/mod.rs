@@ -3,6 +3,7 @@
 //! `docs/plants.md` describes the method.
 
 mod cascades;
+mod export;
 mod leaf_grid;
 mod passes;
 mod room;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use glam::UVec2;
 
+pub use self::export::PlantExport;
 use self::leaf_grid::LeafGrid;
 use self::passes::Pipelines;
 use self::room::Room;
