@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 from compare import Truth, compare
-from shot import LIGHTS, RefusedError, Shot, check_lights, field_settings
-from tracer import Patch, trace
+from shot import LIGHTS, RefusedError, Shot, check_lights, evening_settings, field_settings
+from tracer import trace
 
 # Above any count of misses.
 FAILED: int = 125
@@ -38,9 +38,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     tracing.add_argument("--size", type=size, default="1280x720", help="Sward's picture (%(default)s)")
     tracing.add_argument("--strip", type=positive, default=128, help="the pixels of its width that are traced (%(default)s)")
     tracing.add_argument("--samples", type=positive, default=80, help="for each near pixel, in both halves together (%(default)s)")
-    tracing.add_argument("--patch", type=size, default="4x20", help="the metres across and ahead that are exported (%(default)s)")
     tracing.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="changes the scene, for `compare` too")
-    tracing.add_argument("--drifts", action="store_true", help="keep the field uneven, which is fair only within the patch")
     comparing.add_argument("-o", "--output", type=Path, help="the side-by-side picture (FOLDER/side-by-side.png)")
     options = parser.parse_args(arguments)
     if options.command == "trace" and (options.samples < 2 or options.strip > options.size[0]):
@@ -59,8 +57,8 @@ def main(arguments: list[str]) -> int:
     lights = options.lights or list(LIGHTS)
     check_lights(lights, list(LIGHTS))
     width, height = options.size
-    shot = Shot(field_settings(options.sward, options.drifts) + options.set, width, height, options.strip)
-    trace(options.sward, options.folder, shot, Patch(*options.patch), lights, options.samples, extra)
+    shot = Shot(field_settings() + options.set, evening_settings(options.sward), width, height, options.strip)
+    trace(options.sward, options.folder, shot, lights, options.samples, extra)
     return 0
 
 

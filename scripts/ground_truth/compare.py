@@ -11,7 +11,7 @@ import mitsuba as mi
 import numpy as np
 from PIL import Image, ImageDraw
 
-from shot import TRUTH_FILE, Array, RefusedError, Shot, run
+from shot import PATCH_M, TRUTH_FILE, Array, RefusedError, Shot, run
 
 BAND_EDGES_M: tuple[float, ...] = (2, 5, 10, 20, 60, 150)
 LUMINANCE_BAR: float = 0.1
@@ -90,11 +90,15 @@ class Truth:
     def draw(self, sward: Path, light: str, extra: Sequence[str] = ()) -> Array:
         """Sward's strip, in linear light. The whole picture is drawn, since its size sets that of the shadow maps."""
         has_count = any(argument.startswith(("--frames", "--samples")) for argument in extra)
-        arguments = [*self.shot.scene(light), f"--size={self.shot.width}x{self.shot.height}", *([] if has_count else [f"--frames={FRAMES}"])]
+        arguments = [f"--size={self.shot.width}x{self.shot.height}", *([] if has_count else [f"--frames={FRAMES}"]), *extra]
+        strips = []
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "drawn.exr"
-            run(sward, "render", *arguments, "-o", path, *extra)
-            return np.array(mi.Bitmap(str(path)), np.float32)[self.shot.strip]
+            for is_even in (True, False):
+                run(sward, "render", *self.shot.scene(light, is_even=is_even), *arguments, "-o", path)
+                strips.append(np.array(mi.Bitmap(str(path)), np.float32)[self.shot.strip])
+        far_rows = self.shot.rows_beyond(PATCH_M)
+        return np.concatenate([strips[0][:far_rows], strips[1][far_rows:]])
 
     def measure(self, light: str, drawn: Array) -> list[Band]:
         """Bands that a small picture has no row in are left out."""
@@ -105,10 +109,6 @@ class Truth:
             if rows.any():
                 bands.append(Band(near_m, far_m, Look.of(drawn[rows], drawn[rows]), Look.of(*self.halves[light][:, rows])))
         return bands
-
-    def figures(self, sward: Path, light: str, extra: Sequence[str] = ()) -> list[Band]:
-        """Draws one light, and measures it."""
-        return self.measure(light, self.draw(sward, light, extra))
 
     def sky_ratio(self, light: str, drawn: Array) -> float:
         """It is 1 unless the sky or the exposure has changed since the trace."""

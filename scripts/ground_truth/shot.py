@@ -23,6 +23,9 @@ PITCH_DEG: float = -11.0
 FOV_DEG: float = 58.7
 # The strip starts this far above the horizon, so that the skies can be compared too.
 SKY_DEG: float = 3.0
+# Out to here the tracer has the very plants that Sward draws. Farther off it has copies of them, so
+# those rows of both pictures show a field that has been made even.
+PATCH_M: float = 20.0
 
 LIGHTS: dict[str, list[str]] = {
     f"{side}-{height}": [f"sun.azimuth={azimuth}", f"sun.elevation={elevation}"]
@@ -41,18 +44,20 @@ def run(sward: Path, *arguments: str | Path) -> None:
         raise RefusedError(f"sward {arguments[0]} failed:\n{done.stderr.strip()}")
 
 
-def field_settings(sward: Path, keeps_drifts: bool) -> list[str]:
-    """The keys that make `pasture` a level, still, open field whose every part is like the traced patch."""
+def field_settings() -> list[str]:
+    """The keys that make `pasture` a level, still, open field."""
     settings = ["terrain.noise=[]", "terrain.edits=[]", "terrain.modulation=0", "scatter={}", "sky.clouds=0", "wind.speed=0"]
-    settings += ["camera.position=0,0", f"camera.height={EYE_M}", "camera.bearing=0", f"camera.pitch={PITCH_DEG}", f"camera.fov={FOV_DEG}"]
-    if keeps_drifts:
-        return settings
+    return [*settings, "camera.position=0,0", f"camera.height={EYE_M}", "camera.bearing=0", f"camera.pitch={PITCH_DEG}", f"camera.fov={FOV_DEG}"]
+
+
+def evening_settings(sward: Path) -> list[str]:
+    """The keys that make every part of it like the traced patch."""
     with tempfile.TemporaryDirectory() as folder:
         run(sward, "new", Path(folder) / "pasture.toml", "--from", "pasture")
         community = tomllib.loads((Path(folder) / "pasture.toml").read_text(encoding="utf-8"))["species"]
     # Each of these follows noise with features of 8 m and more.
     drifts = ("stand.uneven", "stand.matted", "stand.worn", "clump.color")
-    return settings + [f"species.{name}.{key}=0" for name in community for key in drifts]
+    return [f"species.{name}.{key}=0" for name in community for key in drifts]
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,8 @@ class Shot:
     """The scene and the picture. Only an upright strip in the picture's middle is traced."""
 
     settings: list[str]
+    # Added to them past `PATCH_M`.
+    evening: list[str]
     width: int
     height: int
     strip_width: int
@@ -71,9 +78,9 @@ class Shot:
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 
-    def scene(self, light: str | None = None) -> list[str]:
+    def scene(self, light: str | None = None, *, is_even: bool = False) -> list[str]:
         """Sward's arguments for the scene."""
-        return ["pasture", *(f"--set={setting}" for setting in self.settings + (LIGHTS[light] if light else []))]
+        return ["pasture", *(f"--set={setting}" for setting in self.settings + (self.evening if is_even else []) + (LIGHTS[light] if light else []))]
 
     @property
     def focal_px(self) -> float:
@@ -90,6 +97,10 @@ class Shot:
         """For each of the strip's rows, the metres that its middle ray climbs for each that it goes forward."""
         below_axis_px = np.arange(self.height)[self.strip[0]] + 0.5 - 0.5 * self.height
         return np.asarray(np.tan(math.radians(PITCH_DEG) - np.arctan(below_axis_px / self.focal_px)), np.float32)
+
+    def rows_beyond(self, distance_m: float) -> int:
+        """How many of the strip's rows, from the top, meet the ground past a distance or not at all."""
+        return int(np.count_nonzero(self.rises() * distance_m > -EYE_M))
 
     def distances_m(self) -> Array:
         """How far ahead each of the strip's rows meets the ground; 0 for the sky."""

@@ -1,8 +1,9 @@
 """Path-traces the shot under each light, from Sward's own plants and sky."""
 
+import itertools
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,10 +12,10 @@ import mitsuba as mi
 import numpy as np
 
 from leaves import read_mesh
-from shot import EYE_M, FOV_DEG, PITCH_DEG, TRUTH_FILE, Array, Shot, run
+from shot import EYE_M, FOV_DEG, PATCH_M, PITCH_DEG, TRUTH_FILE, Array, Shot, run
 
-# As FILTER_PX in post/temporal.comp, and HAZE_DISTANCE_M in export/shared.glsl.
-FILTER_PX: float = 0.45
+# As FILTER_PX in post/pixel_filter.glsl, and HAZE_DISTANCE_M in export/shared.glsl.
+FILTER_PX: float = 0.36
 HAZE_DISTANCE_M: float = 100.0
 # Copies of the patch reach this far ahead, and this far past the strip's sides and behind the eye.
 REACH_M: float = 1000.0
@@ -73,6 +74,9 @@ class Patch:
         return placements
 
 
+PATCH: Patch = Patch(4.0, PATCH_M)
+
+
 def camera(shot: Shot, rows: range, origin_m: float) -> dict[str, Any]:
     """For some of the strip's rows."""
     top, left = (span.start for span in shot.strip)
@@ -111,32 +115,32 @@ class Light:
         return np.asarray(radiance * passed + self.airlight * (1 - passed) / np.maximum(1 - self.clarity, 1e-6), np.float32)
 
 
-def slices(shot: Shot, mesh: "mi.Mesh", patch: Patch, light: Light) -> Iterator[tuple[range, int, "mi.Scene"]]:
-    """The rows, the effort and the scene of each slice, from the top of the strip down."""
-    group = mi.load_dict({"type": "shapegroup", "plants": mesh})
-    placements = patch.placements(0.5 * shot.strip_width / shot.focal_px)
+def slices(shot: Shot, plants: Callable[[bool], "mi.Mesh"], light: Light) -> Iterator[tuple[range, int, "mi.Scene"]]:
+    """The rows, the effort and the scene of each slice, from the top of the strip down. `plants` is told whether to be even."""
+    placements = PATCH.placements(0.5 * shot.strip_width / shot.focal_px)
     # The ground ends before the plants do, so that none of it is bare.
-    level = mi.ScalarTransform4f().rotate([1, 0, 0], -90).scale(REACH_M - SLICES[0].origin_m - patch.length_m)
+    level = mi.ScalarTransform4f().rotate([1, 0, 0], -90).scale(REACH_M - SLICES[0].origin_m - PATCH.length_m)
     scene = light.emitters() | {
         "type": "scene",
         # Small blocks keep every core busy on a few rows.
         "integrator": {"type": "path", "max_depth": BOUNCES + 1, "rr_depth": 3, "block_size": 4},
         "ground": {"type": "rectangle", "to_world": level, "bsdf": {"type": "diffuse", "reflectance": rgb(light.ground)}},
-        "patch": group,
     }
     rows = range(0)
-    for near_m, origin_m, effort in SLICES:
-        rows = range(rows.stop, np.count_nonzero(shot.rises() * near_m > -EYE_M))
-        if rows:
-            shift = mi.ScalarTransform4f().translate([0, 0, origin_m])
-            copies = {f"copy{index}": {"type": "instance", "patch": group, "to_world": shift @ place} for index, place in enumerate(placements)}
-            yield rows, effort, mi.load_dict(scene | copies | {"camera": camera(shot, rows, origin_m)})
+    for is_even, alike in itertools.groupby(SLICES, lambda it: it.near_m >= PATCH_M):
+        group = mi.load_dict({"type": "shapegroup", "plants": plants(is_even)})
+        for near_m, origin_m, effort in alike:
+            rows = range(rows.stop, shot.rows_beyond(near_m))
+            if rows:
+                shift = mi.ScalarTransform4f().translate([0, 0, origin_m])
+                copies = {f"copy{index}": {"type": "instance", "patch": group, "to_world": shift @ place} for index, place in enumerate(placements)}
+                yield rows, effort, mi.load_dict(scene | {"patch": group} | copies | {"camera": camera(shot, rows, origin_m)})
 
 
-def trace_strips(shot: Shot, mesh: "mi.Mesh", patch: Patch, lights: Sequence[Light], samples: int) -> list[Array]:
+def trace_strips(shot: Shot, plants: Callable[[bool], "mi.Mesh"], lights: Sequence[Light], samples: int) -> list[Array]:
     """For each light, two pictures whose noise is independent."""
     strips = np.zeros((len(lights), 2, len(shot.rises()), shot.strip_width, 3), np.float32)
-    for rows, effort, scene in slices(shot, mesh, patch, lights[0]):
+    for rows, effort, scene in slices(shot, plants, lights[0]):
         report(f"built the scene of rows {rows.start} to {rows.stop} of {len(shot.rises())}")
         for light, halves in zip(lights, strips, strict=True):
             light.shine_on(scene)
@@ -145,21 +149,23 @@ def trace_strips(shot: Shot, mesh: "mi.Mesh", patch: Patch, lights: Sequence[Lig
     return [light.with_haze(halves, shot.distances_m()) for light, halves in zip(lights, strips, strict=True)]
 
 
-def trace(sward: Path, folder: Path, shot: Shot, patch: Patch, lights: Sequence[str], samples: int, extra: Sequence[str]) -> None:
+def trace(sward: Path, folder: Path, shot: Shot, lights: Sequence[str], samples: int, extra: Sequence[str]) -> None:
     """Writes `TRUTH_FILE` in `folder`."""
     mi.set_variant("scalar_rgb")
     folder.mkdir(parents=True, exist_ok=True)
     for light in lights:
         run(sward, "export", *shot.scene(light), "--what=light", "-o", folder / f"{light}.exr", *extra)
     report("exported the lights")
-    plants = folder / "plants.ply"
-    run(sward, "export", *shot.scene(), "--what=plants", f"--area={patch.area()}", "-o", plants, *extra)
-    report(f"exported {plants.stat().st_size >> 20} MiB of plants")
-    mesh = read_mesh(plants)
-    plants.unlink()
-    report(f"read {mesh.face_count()} triangles")
 
-    strips = trace_strips(shot, mesh, patch, [Light(folder / f"{light}.exr") for light in lights], samples)
+    def plants(is_even: bool) -> "mi.Mesh":
+        path = folder / "plants.ply"
+        run(sward, "export", *shot.scene(is_even=is_even), "--what=plants", f"--area={PATCH.area()}", "-o", path, *extra)
+        mesh = read_mesh(path)
+        path.unlink()
+        report(f"exported and read {mesh.face_count()} triangles")
+        return mesh
+
+    strips = trace_strips(shot, plants, [Light(folder / f"{light}.exr") for light in lights], samples)
     results: dict[str, Any] = {light: strip.astype(np.float16) for light, strip in zip(lights, strips, strict=True)}
     partial = folder / f"partial-{TRUTH_FILE}"
     np.savez_compressed(partial, shot=shot.to_json(), **results)

@@ -12,6 +12,18 @@ struct Bounce {
     vec3 up;
 };
 
+// The shares of each light that get past the leaves: to one point, or on average.
+struct Penetration {
+    float sun;
+    float sky;
+    float blade_bounce;
+    vec4 streams;  // exp(-extinctions * A), as in `TwoStream`
+};
+
+Penetration mixed(Penetration a, Penetration b, float share) {
+    return Penetration(mix(a.sun, b.sun, share), mix(a.sky, b.sky, share), mix(a.blade_bounce, b.blade_bounce, share), mix(a.streams, b.streams, share));
+}
+
 Bounce mixed(Bounce a, Bounce b, float share) { return Bounce(mix(a.down, b.down, share), mix(a.up, b.up, share)); }
 Bounce scaled(Bounce bounce, float gain) { return Bounce(bounce.down * gain, bounce.up * gain); }
 
@@ -69,6 +81,13 @@ Bounce plant_bounce(Canopy canopy, TwoStream streams, vec3 sunlight, float skyli
     return scaled(Bounce(free_down + driven_down * left.w - sky * open,
                          free_down * reflectance + driven_up * left.w - ambient_light(-UP) * (skylight * open)),
                   1.0 - exp(-canopy.leaf_area));
+}
+
+// `sunlight` and `skylight` are what reaches the top of the canopy.
+Bounce canopy_bounce(Canopy canopy, TwoStream streams, Penetration reaching, vec3 sunlight, float skylight, float sun_rise) {
+    Bounce bounce = blade_bounce(canopy, sunlight, sun_rise, reaching.blade_bounce);
+    if (!HAS_PLANTS) return bounce;
+    return mixed(bounce, plant_bounce(canopy, streams, sunlight, skylight, sun_rise, reaching.streams, reaching.sky), plant_part(canopy));
 }
 
 #endif

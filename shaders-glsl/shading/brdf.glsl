@@ -57,15 +57,17 @@ float dew_response(Surface surface, vec3 to_eye) {
     return surface.dew * dot(SHARES, lobes) / (4.0 * PI);
 }
 
+// The share of the sky that a drop passes on to the eye.
+const float DEW_SKY = 0.3;
+
 // Radiance under the open sky.
-vec3 sky_response(Surface surface, vec3 to_eye, float sheen_gain) {
+vec3 sky_response(Surface surface, vec3 to_eye) {
     const float MAX_FRESNEL = 0.6;  // short of a mirror, as for the sun
     // The sheen fades in over these rises of the mirrored ray, since a lower one meets the ground.
     const vec2 HORIZON_RISE = vec2(-0.2, 0.4);
     vec3 mirrored = reflect(-to_eye, surface.normal);
-    float sheen = sheen_gain * fresnel(dot(surface.normal, to_eye), MAX_FRESNEL) * sqrt(surface.gloss)
+    float sheen = 1.0 * fresnel(dot(surface.normal, to_eye), MAX_FRESNEL) * sqrt(surface.gloss)
                 * smoothstep(HORIZON_RISE.x, HORIZON_RISE.y, mirrored.y);
-    const float DEW_SKY = 0.3;  // the share of the sky that a drop passes on to the eye
     return surface.albedo * ambient_light(surface.normal) + surface.transmittance * ambient_light(-surface.normal)
          + sheen * ambient_light(mirrored) + DEW_SKY * min(surface.dew, 1.0) * ambient_light(UP);
 }

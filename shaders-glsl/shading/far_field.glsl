@@ -113,7 +113,7 @@ vec3 with_heads(vec3 radiance, Canopy canopy, Clump clump, float prominence, vec
     const float PLANT_SUNK = 0.45;
     float sunk = SIDE_SUNK + OVERHEAD_SUNK * view_rise + SHORT_SUNK * (0.5 - clump.height);
     head.occlusion = head_occlusion(area, HAS_PLANTS ? sunk * mix(1.0, PLANT_SUNK, plant_part(canopy)) : sunk);
-    vec3 lit = head_response(head, to_eye) * sunlight + sky_response(head, to_eye, 1.0) * (skylight * head.occlusion);
+    vec3 lit = head_response(head, to_eye) * sunlight + sky_response(head, to_eye) * (skylight * head.occlusion);
     return mix(radiance, lit, head_cover(canopy, view_rise));
 }
 
@@ -164,6 +164,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
     bool is_plant = HAS_PLANTS && species[kind].is_plant != 0u;
     if (is_plant) {
         push += site_lean(kind, canopy.plants.site, position.xz, footprint_m);
+        prominence = mix(1.0, prominence, 0.5);
         prominence *= site_prominence(canopy, footprint_m);
     }
     vec2 trampled = trample_lean(position.xz).xy;
@@ -197,44 +198,56 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
         vec2 faced = streamed(direction_of(facing * own_facing + shared_facing), push);
         vec3 tangent = leaning(faced * lean * ((index & 1u) == 0u ? 1.0 + LEAN_SPREAD : 1.0 - LEAN_SPREAD)
                                + PUSH_SHARE * push, MAX_LEAN);
-        vec3 normal = cross(carried(perpendicular(direction_of(faced)), tangent), tangent);
-        float face = dot(normal, to_eye);
-        leaf.normal = distant_normal(face < 0.0 ? -normal : normal, ground_normal, is_plant ? 0.0 : 1.0);
-        float weight = max(abs(face), LEAST_WEIGHT);
-        direct += weight * (is_plant ? leaf_response(leaf, tangent, to_eye) : sun_response(leaf, to_eye));
-        ambient += weight * sky_response(leaf, to_eye, is_plant ? WAX_GAIN : 1.0);
+        float weight;
+        if (is_plant) {
+            // Its leaves twist, and so face every way round their length.
+            weight = length(cross(tangent, to_eye)) + 1e-3;
+            direct += weight * mean_leaf_response(leaf, tangent, to_eye);
+        } else {
+            vec3 normal = cross(carried(perpendicular(direction_of(faced)), tangent), tangent);
+            float face = dot(normal, to_eye);
+            leaf.normal = distant_normal(face < 0.0 ? -normal : normal, ground_normal, 1.0);
+            weight = max(abs(face), LEAST_WEIGHT);
+            direct += weight * sun_response(leaf, to_eye);
+            ambient += weight * sky_response(leaf, to_eye);
+        }
         total += weight;
         facing = facing * turn.x + perpendicular(facing) * turn.y;
     }
-    return Foliage(direct / total + dew_response(leaf, to_eye), ambient / total, leaf.albedo + leaf.transmittance, clump, prominence);
+    return Foliage(direct / total + dew_response(leaf, to_eye), is_plant ? mean_sky_response(leaf, to_eye) : ambient / total, leaf.albedo + leaf.transmittance, clump, prominence);
 }
 
-// The canopy's radiance. `sunlight` and `skylight` are what hills and clouds leave.
-vec3 far_field(Foliage foliage, vec3 ground_normal, Canopy canopy, vec3 to_eye, vec3 sunlight, float skylight) {
-    // Leaves crowd together, so those that are seen are shaded more than in an even canopy.
+// The mean over the leaves that the eye sees. `prominence` is as in `Foliage`.
+Penetration seen_penetration(Canopy canopy, TwoStream streams, vec3 ground_normal, vec3 to_eye, float prominence) {
+    // Blades crowd together, so those that are seen are shaded more than in an even canopy.
     const float CLUMPING = 1.25;
     // Tall clumps stand in the light, and short ones in their shade.
     const float HEIGHT_CONTRAST = 2.6;  // doublings of the leaf area overhead, from an average clump to one of no height
     // From above, the eye sees down among plants to leaves that are this much more shaded than the mean.
     const float OVERHEAD_SHADING = 0.9;
-    float view_rise = max(dot(to_eye, ground_normal), 0.0);
+    // Each leaf of a tuft also lies in the shade of its own neighbours, under a level sun and one overhead.
+    const vec2 TUFT_SUNLIGHT = vec2(1.0, 0.72);
     float sun_rise = dot(frame.sun, ground_normal);
     float of_plants = HAS_PLANTS ? plant_part(canopy) : 0.0;
     // For sun (x), and for sky and bounced light (y).
-    vec2 leaf_area = canopy.leaf_area * exp2(HEIGHT_CONTRAST * (1.0 - foliage.prominence)) * mix(vec2(CLUMPING), vec2(plant_shading(sun_rise), 1.0) * (1.0 + OVERHEAD_SHADING * view_rise), of_plants);
+    vec2 leaf_area = canopy.leaf_area * exp2(HEIGHT_CONTRAST * (1.0 - prominence))
+                   * mix(vec2(CLUMPING), vec2(plant_shading(sun_rise), 1.0) * (1.0 + OVERHEAD_SHADING * max(dot(to_eye, ground_normal), 0.0)), of_plants);
     float depth = view_depth(canopy, ground_normal, to_eye);
-    float open = seen_mean(leaf_area.y * SKY_EXTINCTION, depth);
-    Bounce bounce = blade_bounce(canopy, sunlight, sun_rise, seen_mean(leaf_area.y * BLADE_BOUNCE_EXTINCTION, depth));
-    if (of_plants > 0.0) {
-        TwoStream streams = two_stream(canopy, sun_rise);
-        bounce = mixed(bounce, plant_bounce(canopy, streams, sunlight, skylight, sun_rise, seen_mean(streams.extinctions * (leaf_area.y * 1.0), depth), open), of_plants);
-    }
-    // Under a high sun each leaf of a tuft also lies in the shade of its own neighbours.
-    const float TUFT_SHADING = 0.28;
-    float tufts = 1.0 - of_plants * TUFT_SHADING * square(saturate(sun_rise));
-    vec3 radiance = foliage.sun_response * sunlight * tufts * seen_mean(leaf_area.x * leaf_extinction(sun_rise) * hot_spot(to_eye), depth)
-                  + max(foliage.sky_response * (skylight * open) + foliage.scattering * (0.5 * (bounce.down + bounce.up)), 0.0);
-    return with_heads(radiance, canopy, foliage.clump, foliage.prominence, to_eye, view_rise, sunlight, skylight);
+    float hot = hot_spot(to_eye);
+    vec4 means = seen_mean(vec4(leaf_area.x * leaf_extinction(sun_rise) * mix(hot, pow(hot, 1.0), of_plants), leaf_area.y * vec2(SKY_EXTINCTION, BLADE_BOUNCE_EXTINCTION), 0.0), depth);
+    float tufts = mix(1.0, within(TUFT_SUNLIGHT, square(saturate(sun_rise))), of_plants * mix(1.0, hot, 0.0));
+    return Penetration(means.x * tufts, means.y, means.z, HAS_PLANTS ? seen_mean(streams.extinctions * (leaf_area.y * 1.0), depth) : vec4(0.0));
+}
+
+// The canopy's radiance. `sunlight` and `skylight` are what hills, clouds and taller plants leave.
+vec3 far_field(Foliage foliage, vec3 ground_normal, Canopy canopy, vec3 to_eye, vec3 sunlight, float skylight) {
+    float sun_rise = dot(frame.sun, ground_normal);
+    TwoStream streams = two_stream(canopy, sun_rise);
+    Penetration seen = seen_penetration(canopy, streams, ground_normal, to_eye, foliage.prominence);
+    Bounce bounce = canopy_bounce(canopy, streams, seen, sunlight, skylight, sun_rise);
+    vec3 radiance = foliage.sun_response * sunlight * seen.sun
+                  + max(foliage.sky_response * (skylight * seen.sky) + foliage.scattering * (0.5 * (bounce.down + bounce.up)), 0.0);
+    return with_heads(radiance, canopy, foliage.clump, foliage.prominence, to_eye, max(dot(to_eye, ground_normal), 0.0), sunlight, skylight);
 }
 
 #endif

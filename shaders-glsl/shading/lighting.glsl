@@ -18,6 +18,7 @@
 struct LightVisibility {
     float sun_outside;  // past hills, clouds and bodies
     float sky_outside;
+    float sun_on_top;   // and past plants that stand above the canopy
     float sun;          // and past the grass too
     float sky;
     Bounce bounce;
@@ -41,6 +42,49 @@ float among_plants(Hit hit, float even, float of_plants) {
     return mapped.x * mapped.y + min(GAP_SHARE * even, DEEPEST_GAP) * (1.0 - mapped.y * of_plants * drawn_share(hit));
 }
 
+// A smaller share of the sun is not worth a march.
+const float FAINTEST_SUN = 0.02;
+
+// A texel is wider than most leaves, so a shadow map gives the share of them that are lit. Each is lit or
+// not, as it would be, where that share passes its own threshold.
+float organ_sunlight(OrganBuild organ, float share) {
+    const float SHARPEST_EDGE = 0.14;
+    float edge = mix(0.5, SHARPEST_EDGE, pow(organ.whole, 2.0));
+    return ramp(-edge, edge, pow(share + 1e-9, 1.0) - mix(edge, 1.0 - edge, organ.threshold));
+}
+
+Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
+    vec3 position = hit.surface.position;
+    float sun_rise = dot(frame.sun, hit.ground_normal);
+    Overhead leaves = leaves_overhead(position, hit.surface.height_m, hit.canopy, sun_rise);
+    if (hit.footing.lift_m > 0.0) leaves.upwards = leaves.sunwards = hit.canopy.leaf_area * leaves_above(hit.surface.height_m, hit.canopy.top_m);
+    float of_plants = HAS_PLANTS ? plant_part(hit.canopy) : 0.0;
+    // Plants cast their own shadows. Blades, and plants past the last map, are taken as a medium.
+    vec2 mapped = HAS_PLANTS ? plant_sunlight(position, hit.surface.normal) : vec2(1.0, 0.0);
+    if (HAS_PLANTS && hit.kind == KIND_PLANT) mapped.x = organ_sunlight(hit.organ, mapped.x);
+    float sun = exp(-leaves.sunwards * leaf_extinction(sun_rise) * hot_spot(hit.to_eye) * mix(1.0, plant_shading(sun_rise), of_plants)
+                    * (1.0 - mapped.y * of_plants * drawn_share(hit)));
+    if (mapped.y * of_plants < 0.5) {
+        sun = sun_flecks(position, sun, hit.footprint_m);
+        if (is_sunlit && sun > FAINTEST_SUN) sun *= contact_shadow(position);
+    }
+    Penetration through = Penetration(sun * mix(1.0, mapped.x, mapped.y), exp(-SKY_EXTINCTION * leaves.upwards), exp(-BLADE_BOUNCE_EXTINCTION * leaves.upwards), vec4(1.0));
+    if (of_plants > 0.0) {
+        float leaf_area = among_plants(hit, leaves.upwards, of_plants);
+        through.sky = mix(through.sky, exp(-1.0 * leaf_area), of_plants);
+        through.streams = exp(-streams.extinctions * (leaf_area * 1.0));
+    }
+    return through;
+}
+
+// An organ that is widened stands for several at different depths, and so takes most of its light from
+// their mean. This is the share that stays its own. What stands clear of the canopy keeps it all.
+float own_light(Hit hit) {
+    const vec2 CLEAR_TOPS = vec2(1.0, 1.6);
+    if (!HAS_PLANTS || hit.kind != KIND_PLANT) return 1.0;
+    return mix(min(1.0 * pow(hit.organ.whole, 1.0), 1.0), 1.0, ramp(CLEAR_TOPS.x, CLEAR_TOPS.y, hit.surface.height_m / (hit.canopy.top_m + 0.01)));
+}
+
 LightVisibility light_visibility(Hit hit) {
     vec3 position = hit.surface.position;
     float height_m = hit.surface.height_m;
@@ -57,44 +101,27 @@ LightVisibility light_visibility(Hit hit) {
     reaching.sky_outside = hills.y;
 
     float sun_rise = dot(frame.sun, hit.ground_normal);
-    Overhead leaves = leaves_overhead(position, height_m, hit.canopy, sun_rise);
-    if (hit.footing.lift_m > 0.0) leaves.upwards = leaves.sunwards = hit.canopy.leaf_area * leaves_above(height_m, hit.canopy.top_m);
-    float of_plants = HAS_PLANTS ? plant_part(hit.canopy) : 0.0;
-    float through = exp(-leaves.sunwards * leaf_extinction(sun_rise) * hot_spot(hit.to_eye) * mix(1.0, plant_shading(sun_rise), of_plants));
-    // Plants cast their own shadows. Blades, and plants past the last map, are taken as a medium.
-    vec2 mapped = HAS_PLANTS ? plant_sunlight(position, hit.surface.normal) : vec2(1.0, 0.0);
-    // A texel is wider than most leaves, so the map gives the share of them that are lit. Each is lit or
-    // not, as it would be, where that share passes its own threshold.
-    const float SHADOW_EDGE = 0.14;
-    if (HAS_PLANTS && hit.kind == KIND_PLANT) {
-        float edge = mix(0.5, SHADOW_EDGE, pow(hit.organ.whole, 2.0));
-        mapped.x = ramp(-edge, edge, mapped.x - mix(edge, 1.0 - edge, hit.organ.threshold));
+    TwoStream streams = two_stream(hit.canopy, sun_rise);
+    Penetration through = penetration_to(hit, streams, reaching.sun_outside > FAINTEST_SUN);
+    reaching.sun_on_top = reaching.sun_outside;
+    float own = own_light(hit);
+    if (HAS_PLANTS && (own < 1.0 || hit.kind == KIND_TERRAIN)) {
+        // Tussocks and tall weeds shade their neighbours, whether those are drawn or not.
+        const float CLEAR_TOPS = 1.2;
+        vec2 past_taller = plant_sunlight(position + UP * max(CLEAR_TOPS * hit.canopy.top_m - height_m, 0.0), frame.sun);
+        float lit = mix(1.0, past_taller.x, past_taller.y);
+        reaching.sun_on_top *= lit;
+        Penetration seen = seen_penetration(hit.canopy, streams, hit.ground_normal, hit.to_eye, 1.0);
+        seen.sun *= lit;
+        through = mixed(seen, through, own);
     }
-    through = pow(through + 1e-9, 1.0 - mapped.y * of_plants * drawn_share(hit));
-    reaching.sun = reaching.sun_outside * mix(1.0, mapped.x, mapped.y);
-    if (mapped.y * of_plants < 0.5) {
-        const float FAINTEST_SUN = 0.02;  // a smaller share is not worth the march
-        reaching.sun *= sun_flecks(position, through, hit.footprint_m);
-        if (reaching.sun > FAINTEST_SUN) reaching.sun *= contact_shadow(position);
-    } else {
-        reaching.sun *= through;
-    }
-
-    float open = exp(-SKY_EXTINCTION * leaves.upwards);
-    reaching.bounce = blade_bounce(hit.canopy, light.sun * reaching.sun_outside, sun_rise, exp(-BLADE_BOUNCE_EXTINCTION * leaves.upwards));
-    if (of_plants > 0.0) {
-        float leaf_area = among_plants(hit, leaves.upwards, of_plants);
-        float open_among = exp(-1.0 * leaf_area);
-        TwoStream streams = two_stream(hit.canopy, sun_rise);
-        Bounce bounce = plant_bounce(hit.canopy, streams, light.sun * reaching.sun_outside, hills.y, sun_rise, exp(-streams.extinctions * (leaf_area * 1.0)), open_among);
-        reaching.bounce = mixed(reaching.bounce, bounce, of_plants);
-        open = mix(open, open_among, of_plants);
-    }
+    reaching.sun = reaching.sun_outside * through.sun;
+    reaching.bounce = canopy_bounce(hit.canopy, streams, through, light.sun * reaching.sun_outside, hills.y, sun_rise);
     // The grass's glow fades out between these heights, as multiples of its own.
     const vec2 BOUNCE_REACH = vec2(1.0, 2.5);
     float in_reach = hit.kind == KIND_PLANT ? 1.0 : fade_out(BOUNCE_REACH.x, BOUNCE_REACH.y, height_m / (hit.canopy.top_m + 0.01));
     reaching.bounce = scaled(reaching.bounce, in_reach * hit.surface.occlusion);
-    reaching.sky = hills.y * open * hit.surface.occlusion;
+    reaching.sky = hills.y * through.sky * hit.surface.occlusion;
     return reaching;
 }
 
@@ -118,7 +145,7 @@ Foliage foliage_at(Hit hit) { return foliage_at(hit.surface.position, hit.ground
 // The far field gives a thinned plant the light that its lost neighbours would have had. It keeps its
 // own colour and turn to the sun, and its tips stay the brightest, so that distance keeps its grain.
 vec3 own_contrast(Hit hit, Foliage foliage, vec3 own, vec3 sunlight) {
-    const float KEPT = 0.8, BRIGHTEST_RATIO = 3.0;
+    const float KEPT = 0.4, BRIGHTEST_RATIO = 3.0;
     // At the ground, and at the canopy's top.
     const vec2 BY_HEIGHT = vec2(0.45, 1.35);
     vec3 ratio = min(own / (foliage.sun_response * sunlight + foliage.sky_response + 1e-6), BRIGHTEST_RATIO);
@@ -128,12 +155,13 @@ vec3 own_contrast(Hit hit, Foliage foliage, vec3 own, vec3 sunlight) {
 vec3 light_hit(Hit hit) {
     Surface surface = hit.surface;
     LightVisibility reaching = light_visibility(hit);
-    vec3 sunlight = light.sun * reaching.sun_outside;
+    vec3 sunlight = light.sun * reaching.sun_on_top;
     bool is_plant = HAS_PLANTS && hit.kind == KIND_PLANT;
     vec3 sun = is_plant ? organ_response(surface, hit.organ, hit.to_eye)
              : hit.is_head ? head_response(surface, hit.to_eye) : sun_response(surface, hit.to_eye);
     sun += dew_response(surface, hit.to_eye);
-    vec3 sky = sky_response(surface, hit.to_eye, is_plant ? WAX_GAIN : 1.0);
+    vec3 sky = sky_response(surface, hit.to_eye);
+    if (is_plant) sky = mix(mean_sky_response(surface, hit.to_eye), sky, hit.organ.whole);
 
     // The far field is costly, and is skipped where there is less leaf than this, or it would count for less.
     const float LEAST_LEAF_AREA = 0.01, LEAST_SHARE = 0.01;

@@ -51,6 +51,14 @@ vec3 mean_leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {
     return diffuse + WAX_GAIN * slopes * fresnel(dot(to_eye, halfway), WAX_FRESNEL) * face_on / ((face_on + 0.5 * alphas.y) * 8.0 * across.y);
 }
 
+// The same mean of `sky_response`.
+vec3 mean_sky_response(Surface surface, vec3 to_eye) {
+    // The mean normal of the leaves that are seen is this long, and they mirror this share of the sky.
+    const float FACING = 0.7, SHEEN = 0.04;
+    vec3 front = ambient_light(to_eye * FACING);
+    return surface.albedo * front + surface.transmittance * ambient_light(-to_eye * FACING) + (SHEEN + DEW_SKY * surface.dew) * ambient_light(UP);
+}
+
 // Light that goes through a fibre leaves on a cone round it (Kajiya and Kay, "Rendering Fur with Three
 // Dimensional Textures", 1989), so of many fibres only some glow. The mean over them is about 1.
 float fibre_glow(vec3 tangent, vec3 to_eye) {

@@ -46,7 +46,8 @@ pub fn aim(plan: &Plan) -> PlantFrame {
         .normalize()
         .cross(frame.ray_down.normalize());
     let origin_m = frame.origin.as_dvec3();
-    for (index, (cascade, grid)) in (0..).zip(aimed.cascades.iter_mut().zip(&mut aimed.leaf_grids)) {
+    for (index, (cascade, grid)) in (0..).zip(aimed.cascades.iter_mut().zip(&mut aimed.leaf_grids))
+    {
         let distance_m = FIRST_M * PLANT_CASCADE_STEP.powi(index);
         let map = Map {
             center_m: origin_m + (frame.lod_eye + forward * (ahead * distance_m)).as_dvec3(),
@@ -56,7 +57,11 @@ pub fn aim(plan: &Plan) -> PlantFrame {
             depth_bias_m: DEPTH_BIAS_M,
         };
         *cascade = map.view(origin_m);
-        let from_above = Map { light: Vec3::Y, side: aimed.grid_side, ..map };
+        let from_above = Map {
+            light: Vec3::Y,
+            side: aimed.grid_side,
+            ..map
+        };
         *grid = from_above.view(origin_m);
     }
     aimed

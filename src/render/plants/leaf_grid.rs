@@ -62,7 +62,12 @@ impl LeafGrid {
     }
 
     /// Finds the skylight, once every organ has been added.
-    pub fn light(&self, commands: &mut Commands, name: &'static CStr, inputs: Inputs) -> Result<()> {
+    pub fn light(
+        &self,
+        commands: &mut Commands,
+        name: &'static CStr,
+        inputs: Inputs,
+    ) -> Result<()> {
         if self.side == 0 {
             return Ok(());
         }

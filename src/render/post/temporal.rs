@@ -101,7 +101,12 @@ impl Temporal {
 
     /// Readies new targets, before any pass reads the history.
     pub fn open(&self, commands: &mut Commands) {
-        for image in self.targets.resolved.iter().chain(&self.targets.accumulated) {
+        for image in self
+            .targets
+            .resolved
+            .iter()
+            .chain(&self.targets.accumulated)
+        {
             commands.initialize(image);
         }
     }
