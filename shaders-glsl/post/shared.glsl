@@ -7,6 +7,7 @@ const uint BLOOM_STRIDE = 2u;
 const uint BLOOM_STEPS = 3u;
 
 struct PostFrame {
+    mat4 white_balance;  // its upper 3 x 3, on linear sRGB
     uvec2 size_px;
     float bloom;
 };

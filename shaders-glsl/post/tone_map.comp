@@ -1,12 +1,16 @@
 #version 460
-// From radiance to the picture: bloom, a filmic curve, the sRGB encoding and dither.
+// From radiance to the picture: bloom, white balance, a tone curve, the sRGB encoding and dither.
 
 #include "lib/hash.glsl"
 #include "lib/math.glsl"
+#include "post/agx.glsl"
 #include "post/shared.glsl"
 #include "shared/frame.glsl"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
+
+layout(constant_id = 0) const bool IS_AGX = false;
+layout(constant_id = 1) const bool HAS_WHITE_BALANCE = false;
 
 layout(binding = BIND_RESOLVED) uniform sampler2D resolved;
 layout(binding = BIND_BLOOM) uniform sampler2D glow;
@@ -62,7 +66,8 @@ void main() {
         for (uint index = 0u; index < BLOOM_STEPS; index++) sum += smooth_glow(uv, int(index * BLOOM_STRIDE));
         radiance = mix(radiance, sum / float(BLOOM_STEPS), post_frame.bloom);
     }
+    if (HAS_WHITE_BALANCE) radiance = max(mat3(post_frame.white_balance) * radiance, 0.0);
     // The dither stands still, so that a still picture does.
     float noise = (dither(uvec2(pixel), 0u) - 0.5) / 255.0;
-    imageStore(picture, pixel, vec4(srgb_from_linear(filmic(radiance)) + noise, 1.0));
+    imageStore(picture, pixel, vec4(srgb_from_linear(IS_AGX ? agx(radiance) : filmic(radiance)) + noise, 1.0));
 }

@@ -20,6 +20,12 @@ table! {
         /// Vertical field of view, in degrees.
         #[schemars(range(min = 5.0, max = 120.0))]
         fov: f32 = 60.0,
+        /// The colour temperature of the light that looks white, in kelvin. More makes the picture warmer.
+        #[schemars(range(min = 2500.0, max = 15000.0))]
+        white_balance: f32 = 6500.0,
+        /// Shifts the white balance towards green, at -1, or magenta, at 1.
+        #[schemars(range(min = -1.0, max = 1.0))]
+        tint: f32 = 0.0,
     }
 }
 
@@ -37,6 +43,16 @@ choice! {
     }
 }
 
+choice! {
+    /// The curve from radiance to the picture.
+    ToneMap {
+        /// The contrast and colour of a camera's own pictures.
+        Filmic,
+        /// Neutral and softer, with more room for highlights.
+        Agx,
+    }
+}
+
 table! {
     /// How the picture is made.
     Render {
@@ -45,6 +61,8 @@ table! {
         /// Added to the automatic exposure, in stops.
         #[schemars(range(min = -10.0, max = 10.0))]
         exposure: f32 = 0.0,
+        /// The curve from radiance to the picture.
+        tone_map: ToneMap = ToneMap::Filmic,
         /// Share of light that spreads into a glow, from 0 to 1.
         #[schemars(range(min = 0.0, max = 1.0))]
         bloom: f32 = 0.04,

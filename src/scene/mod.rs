@@ -35,7 +35,7 @@ mod text;
 mod volume;
 
 pub use assets::builtin_names;
-pub use camera::{Quality, Render, Viewpoint};
+pub use camera::{Quality, Render, ToneMap, Viewpoint};
 pub use color::Color;
 pub use error::Error;
 pub use grass::{Cards, Clump, Grass, GrassMode, Head, HeadKind, Species};

@@ -21,6 +21,8 @@ const FORMAT: &str = "sward-world";
 const MAX_AREAS: usize = 256;
 /// The keys of a species that a reader of version 1 refuses.
 const LATER_SPECIES_KEYS: [&str; 5] = ["parts", "parts_height", "stand", "rows", "among"];
+/// The other keys that it refuses, as JSON pointers into the scene.
+const LATER_KEYS: &[&str] = &["/camera/white_balance", "/camera/tint", "/render/tone_map"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
@@ -64,6 +66,11 @@ impl Manifest {
                 .flatten();
             for keys in species.filter_map(|(_, keys)| keys.as_object_mut()) {
                 keys.retain(|key, _| !LATER_SPECIES_KEYS.contains(&key.as_str()));
+            }
+            for (table, key) in LATER_KEYS.iter().filter_map(|it| it.rsplit_once('/')) {
+                if let Some(Value::Object(keys)) = value["scene"].pointer_mut(table) {
+                    keys.shift_remove(key);
+                }
             }
         }
         Ok(sign(&value.to_string()).into())
@@ -166,7 +173,9 @@ fn fits_version_1(scene: &Scene) -> bool {
             .iter()
             .all(|key| keys[key] == defaults[key])
     };
+    let [keys, default_keys] = [json!(scene), json!(Scene::default())];
     scene.version == 1
+        && (LATER_KEYS.iter()).all(|key| keys.pointer(key) == default_keys.pointer(key))
         && scene.species.len() <= MAX_SPECIES
         && scene.species.values().all(|it| is_plain(json!(it)))
 }

@@ -1,12 +1,13 @@
 //! From radiance to the picture: anti-aliasing, bloom and the tone map.
 
 mod temporal;
+mod white_balance;
 
 use std::sync::Arc;
 
 use ash::vk::{Format, ImageUsageFlags};
 use bytemuck::Zeroable;
-use glam::UVec2;
+use glam::{Mat4, UVec2};
 
 use self::temporal::Temporal;
 use super::frame::{Common, Plan, Uniform};
@@ -18,7 +19,7 @@ use crate::gpu::{
     Bindings, Commands, Descriptor, Device, Image, ImageDesc, Inputs, Kernel, Result, Retired,
     Sampling,
 };
-use crate::scene::Scene;
+use crate::scene::{Scene, ToneMap};
 
 /// All that has the size of the output.
 pub struct Targets(temporal::Targets, Finishing);
@@ -63,6 +64,7 @@ pub struct Post {
     temporal: Temporal,
     bloom: Kernel,
     tone_map: Kernel,
+    tone_map_constants: [u32; 2],
 }
 
 impl Post {
@@ -73,6 +75,7 @@ impl Post {
             temporal: Temporal::new(temporal),
             bloom: Kernel::new(&shaders::POST_BLOOM_COMP),
             tone_map: Kernel::new(&shaders::POST_TONE_MAP_COMP),
+            tone_map_constants: [0; 2],
         })
     }
 
@@ -96,7 +99,11 @@ impl Post {
     /// Returns what the history is good for, as a `HISTORY_` constant. `has_changed` says whether
     /// anything that is drawn differs from the last frame.
     pub fn plan(&mut self, plan: &Plan, scene: &Scene, has_changed: bool) -> u32 {
+        let adaptation = white_balance::adaptation(scene.camera.white_balance, scene.camera.tint);
+        let is_agx = scene.render.tone_map == ToneMap::Agx;
+        self.tone_map_constants = [is_agx.into(), adaptation.is_some().into()];
         self.uniform.set(PostFrame {
+            white_balance: Mat4::from_mat3(adaptation.unwrap_or_default()),
             size_px: self.picture().size(),
             bloom: if plan.preset.has_fine_detail {
                 scene.render.bloom
@@ -154,7 +161,7 @@ impl Post {
         commands.pass_over(
             c"tone_map",
             &self.tone_map,
-            &[],
+            &self.tone_map_constants,
             &[self, common],
             picture.size(),
         )

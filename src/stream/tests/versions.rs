@@ -42,6 +42,7 @@ fn a_world_is_written_in_the_earliest_version_that_holds_it() {
         (blades(8), 1),
         (blades(9), 2),
         ("version = 2".into(), 2),
+        ("camera.white_balance = 5000".into(), 2),
         ("species.mine.base = 'clover'".into(), 2),
         ("species.meadow.rows.spacing = 1".into(), 2),
     ] {

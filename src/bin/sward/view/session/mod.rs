@@ -239,11 +239,11 @@ impl Session {
         let world = old.with_scene(scene)?;
         self.screen.renderer_mut().set_world(&world)?;
         self.notices.clear_error();
-        let mut start = old.scene().camera.clone();
-        start.fov = world.scene().camera.fov;
-        self.pilot.set_fov(start.fov);
+        let [old_start, start] = [&old.scene().camera, &world.scene().camera]
+            .map(|it| (it.position, it.height, it.bearing, it.pitch));
+        self.pilot.set_fov(world.scene().camera.fov);
         self.is_start_stale |=
-            start != world.scene().camera || old.scene().terrain.file != world.scene().terrain.file;
+            start != old_start || old.scene().terrain.file != world.scene().terrain.file;
         Ok(())
     }
 
