@@ -6,10 +6,25 @@
 const uint BLOOM_STRIDE = 2u;
 const uint BLOOM_STEPS = 3u;
 
+// The radius of the widest circle of confusion, in the texels that depth of field is gathered in.
+const int MAX_DEFOCUS_TEXELS = 15;
+// Motion blur's tiles, from the top of the picture to its bottom.
+const uint STREAK_TILE_ROWS = 30u;
+
+struct Defocus {
+    float far_radius_px;  // of the circle of confusion at infinity
+    float focus_depth;    // as the depth buffer has it
+    float max_radius_px;
+    int texel_px;  // pixels to the side of one of the gather's texels
+};
+
 struct PostFrame {
     mat4 white_balance;  // its upper 3 x 3, on linear sRGB
+    Defocus defocus;
     uvec2 size_px;
     float bloom;
+    float shutter_steps;  // how long the shutter is open, over the time that motion vectors span
+    uint streak_tile_px;
 };
 
 layout(binding = BIND_POST_FRAME) uniform PostFrameBlock { PostFrame post_frame; };

@@ -12,7 +12,7 @@ layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 layout(constant_id = 0) const bool IS_AGX = false;
 layout(constant_id = 1) const bool HAS_WHITE_BALANCE = false;
 
-layout(binding = BIND_RESOLVED) uniform sampler2D resolved;
+layout(binding = BIND_EXPOSED) uniform sampler2D exposed_radiances;
 layout(binding = BIND_BLOOM) uniform sampler2D glow;
 layout(binding = BIND_PICTURE, rgba8) writeonly uniform image2D picture;
 
@@ -59,7 +59,7 @@ vec3 srgb_from_linear(vec3 color) {
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (is_outside_output(pixel)) return;
-    vec3 radiance = texelFetch(resolved, pixel, 0).rgb;
+    vec3 radiance = texelFetch(exposed_radiances, pixel, 0).rgb;
     if (post_frame.bloom > 0.0) {
         vec2 uv = (vec2(pixel) + 0.5) / vec2(post_frame.size_px);
         vec3 sum = vec3(0.0);

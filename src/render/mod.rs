@@ -6,6 +6,7 @@ mod frame;
 mod grass;
 mod interaction;
 mod meshes;
+mod mist;
 mod options;
 mod overlay;
 mod plants;

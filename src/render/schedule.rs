@@ -5,8 +5,8 @@
 //!   upload tables and new ground          sky, hill shadows and mesh shadows, when stale
 //!   trample and canopy fields             terrain, then wide blades: indexed draws
 //!   place, cull and pose blades  -ring->  thin blades and meshes: compute rasteriser
-//!   indirect arguments            slot    resolve, shade, water
-//!                                         anti-alias, bloom, tone map, overlays
+//!   indirect arguments            slot    resolve, shade, water, mist
+//!                                         anti-alias, lens, shutter, bloom, tone map, overlays
 //! ```
 //!
 //! A feature records the barriers round what it alone writes. Those where one feature takes over
@@ -23,6 +23,7 @@ use super::frame::{Common, Plan};
 use super::grass::{Grass, Ground};
 use super::interaction::Interaction;
 use super::meshes::Meshes;
+use super::mist::Mist;
 use super::options::{Stage, View};
 use super::overlay::OverlayPass;
 use super::plants::Plants;
@@ -48,6 +49,7 @@ pub struct Features {
     pub meshes: Meshes,
     pub shading: Shading,
     pub water: Water,
+    pub mist: Mist,
     pub post: Post,
     pub overlay: OverlayPass,
     pub embed: Embed,
@@ -68,6 +70,7 @@ impl Features {
             meshes: Meshes::new(device)?,
             shading: Shading::new(device, shading::Targets::new(device, size)?)?,
             water: Water::new(device)?,
+            mist: Mist::new(device)?,
             post: Post::new(device, post::Targets::new(device, size)?)?,
             overlay: OverlayPass::new(device)?,
             embed: Embed::new(device)?,
@@ -118,9 +121,11 @@ impl Features {
             (self.interaction).plan(plan, scene, view, self.grass.frame().tallest_canopy_m);
         has_changed |= self.sky.plan(plan, scene);
         has_changed |= self.water.plan(scene);
+        has_changed |= self.mist.plan(plan, scene);
         self.meshes.set_hybrid(visibility::is_hybrid(device, view));
         self.overlay.plan(view);
         plan.place_samples(self.post.plan(plan, scene, has_changed));
+        self.post.plan_shutter(plan, scene);
     }
 
     pub fn ground(&self) -> Ground<'_> {
@@ -160,6 +165,7 @@ impl Features {
             self.meshes.upload(commands, plan, self.grass.frame())?;
             self.shading.upload(commands, plan)?;
             self.water.upload(commands, plan)?;
+            self.mist.upload(commands, plan)?;
             self.post.upload(commands, plan)?;
             self.overlay.upload(commands, plan)?;
             self.embed.upload(commands, plan)
@@ -271,6 +277,7 @@ impl Features {
         if stage.is_lit() {
             shading.record(commands, plan, surfaces)?;
             self.water.record(commands, surfaces, shading, post)?;
+            self.mist.record(commands, surfaces, shading)?;
             if let Some(embed) = embed {
                 embed.composite(commands, surfaces, shading)?;
             }
@@ -280,6 +287,7 @@ impl Features {
             post.antialias(commands, common, &self.visibility, shading)?;
         }
         if stage == Stage::Picture {
+            post.expose(commands, common, &self.visibility, shading)?;
             post.finish(commands, common)?;
             self.overlay
                 .record(commands, plan, surfaces, shading, post)?;

@@ -3,7 +3,7 @@
 use super::{choice, table};
 
 table! {
-    /// Where the view starts.
+    /// Where the view starts, and the camera that takes it.
     Viewpoint {
         /// The place, as `[x, z]` in metres. By default a grassy spot with a view, near the centre.
         #[schemars(inner(range(min = -1e7, max = 1e7)))]
@@ -20,6 +20,15 @@ table! {
         /// Vertical field of view, in degrees.
         #[schemars(range(min = 5.0, max = 120.0))]
         fov: f32 = 60.0,
+        /// The distance that is sharp, in metres along the view. Without it there is no depth of field.
+        #[schemars(range(min = 0.1, max = 10000.0))]
+        focus: Option<f32> = None,
+        /// The focal length over the aperture's diameter. Less blurs more of what is out of `focus`.
+        #[schemars(range(min = 0.7, max = 64.0))]
+        f_number: f32 = 2.8,
+        /// How long the shutter is open, in seconds. At 0 there is no motion blur.
+        #[schemars(range(min = 0.0, max = 0.25))]
+        shutter: f32 = 0.0,
         /// The colour temperature of the light that looks white, in kelvin. More makes the picture warmer.
         #[schemars(range(min = 2500.0, max = 15000.0))]
         white_balance: f32 = 6500.0,

@@ -57,7 +57,11 @@ impl Scene {
 
     /// Reads a scene from TOML. Errors name `file`, and paths in the scene are joined to its folder.
     pub fn parse(text: &str, file: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::parse_with(text, file.as_ref(), Self::from_value)
+        Self::parse_with(text, file.as_ref(), |value| {
+            let scene = Self::from_value(value)?;
+            scene.sun.check_whole()?;
+            Ok(scene)
+        })
     }
 
     /// As [`Self::parse`], but with no check of one key against another.
@@ -89,10 +93,12 @@ impl Scene {
             .map_err(|mistake| error_at(mistake.offset(root), mistake.message()))
     }
 
-    /// Checks every range, count and `[least, most]` pair. A scene that was opened, parsed or
-    /// changed through [`set`](Self::set) has passed already.
+    /// Checks every range, count and `[least, most]` pair, and that no key lacks another that it
+    /// needs. A scene that was opened or parsed has passed already. [`set`](Self::set) checks all but
+    /// the last, since it takes one key at a time.
     pub fn validate(&self) -> Result<(), Error> {
-        Ok(self.check()?)
+        self.check()?;
+        Ok(self.sun.check_whole()?)
     }
 
     /// Every file that the scene names.
@@ -169,7 +175,7 @@ impl Scene {
         Ok(value)
     }
 
-    fn check(&self) -> Result<(), Mistake> {
+    pub(super) fn check(&self) -> Result<(), Mistake> {
         check_version(self.version.into())?;
         let document = toml_edit::ser::to_document(self)
             .map_err(|error| Mistake::new(format!("cannot be written as TOML: {error}")))?;
@@ -183,6 +189,7 @@ impl Scene {
                 return Err(Mistake::new(problem).under(key));
             }
         }
+        self.sun.check_date()?;
         self.check_plants()?;
         self.check_models()
     }

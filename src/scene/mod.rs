@@ -18,6 +18,7 @@ mod height_file;
 pub mod keys;
 mod load;
 mod material;
+mod mist;
 mod model;
 mod named;
 mod parts;
@@ -41,6 +42,7 @@ pub use error::Error;
 pub use grass::{Cards, Clump, Grass, GrassMode, Head, HeadKind, Species};
 pub use height_file::{ByteOrder, Encoding, RowOrder, SampleType};
 pub use material::{Border, BuiltInTexture, Material, MaterialLayer};
+pub use mist::Mist;
 pub(crate) use model::MAX_SCATTER;
 pub use model::{BuiltInModel, Mesh, MeshGrass, Scatter};
 pub use named::Named;
@@ -111,7 +113,7 @@ table! {
         version: u32 = FIRST_VERSION,
         /// Chooses one of all possible landscapes and sets of blades.
         seed: u32 = 1,
-        /// Where the view starts.
+        /// Where the view starts, and the camera that takes it.
         camera: Viewpoint = Viewpoint::default(),
         /// The shape of the ground.
         terrain: Terrain = Terrain::default(),
@@ -143,6 +145,8 @@ table! {
         sun: Sun = Sun::default(),
         /// Air and clouds.
         sky: Sky = Sky::default(),
+        /// Haze in valleys, and mist on the ground.
+        mist: Mist = Mist::default(),
         /// How the picture is made.
         render: Render = Render::default(),
     }

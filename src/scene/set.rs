@@ -33,7 +33,7 @@ impl Scene {
             Ok(steps) => steps.iter().map(|step| step.get().into()).collect(),
             Err(_) => key.split('.').map(|step| step.trim().into()).collect(),
         };
-        self.validate()?;
+        self.check()?;
         let mut value = self.to_value();
         let change = Change {
             text: text.trim(),

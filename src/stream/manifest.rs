@@ -22,7 +22,18 @@ const MAX_AREAS: usize = 256;
 /// The keys of a species that a reader of version 1 refuses.
 const LATER_SPECIES_KEYS: [&str; 5] = ["parts", "parts_height", "stand", "rows", "among"];
 /// The other keys that it refuses, as JSON pointers into the scene.
-const LATER_KEYS: &[&str] = &["/camera/white_balance", "/camera/tint", "/render/tone_map"];
+const LATER_KEYS: &[&str] = &[
+    "/camera/white_balance",
+    "/camera/tint",
+    "/camera/focus",
+    "/camera/f_number",
+    "/camera/shutter",
+    "/mist",
+    "/render/tone_map",
+    "/sun/latitude",
+    "/sun/date",
+    "/sun/hour",
+];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {

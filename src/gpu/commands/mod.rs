@@ -1,5 +1,6 @@
 //! Recording into a command buffer.
 
+mod fill;
 mod kernel;
 mod transfer;
 

@@ -47,6 +47,7 @@ fn radiance_is_finite_under_any_sun() {
             view.sun = Some(Sun {
                 elevation,
                 azimuth: 0.0,
+                ..Sun::default()
             });
             rig.draw(&view);
             let pixels = rig.offscreen.radiance().unwrap().pixels;

@@ -196,6 +196,24 @@ impl Plan {
         frame.clip_from_local = Mat4::from_translation(shift) * frame.clip_from_local;
     }
 
+    /// Gives a frame that follows no other in time the wind of a moment before, so that its motion
+    /// vectors show how things sway. Returns that moment's length in seconds.
+    pub fn look_back(&mut self, scene: &Scene) -> f32 {
+        const MOMENT_S: f64 = 1.0 / 60.0;
+        if let Some(Instant {
+            mut wind,
+            time_s,
+            camera,
+            ..
+        }) = self.last
+        {
+            wind.advance(&scene.wind, camera.position.xz(), -MOMENT_S);
+            let origin = self.lens.origin.xz().as_dvec2();
+            self.frame.previous_wind = wind::describe(&wind, time_s - MOMENT_S, origin);
+        }
+        MOMENT_S as f32
+    }
+
     /// Moves on, once the frame has been recorded.
     pub fn finish(&mut self) {
         self.number += 1;

@@ -81,12 +81,8 @@ impl View<'_> {
             "the camera's field of view is not valid; choose 1 to 170 degrees"
         } else if !self.time_s.is_finite() {
             "the time is not finite; give it in seconds"
-        } else if self
-            .sun
-            .as_ref()
-            .is_some_and(|sun| !(sun.elevation + sun.azimuth).is_finite())
-        {
-            "the sun's direction is not finite; give it in degrees"
+        } else if self.sun.as_ref().is_some_and(|sun| !sun.is_valid()) {
+            "the sun's direction is not valid; give finite angles in degrees, or a latitude, a real date and an hour together"
         } else if self.probes.len() > crate::gpu::shaders::MAX_PROBES as usize {
             "there are too many probes; give at most 64 a frame"
         } else {

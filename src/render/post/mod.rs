@@ -1,5 +1,7 @@
-//! From radiance to the picture: anti-aliasing, bloom and the tone map.
+//! From radiance to the picture: anti-aliasing, depth of field, motion blur, bloom and the tone map.
 
+mod depth_of_field;
+mod motion_blur;
 mod temporal;
 mod white_balance;
 
@@ -9,12 +11,17 @@ use ash::vk::{Format, ImageUsageFlags};
 use bytemuck::Zeroable;
 use glam::{Mat4, UVec2};
 
+use self::depth_of_field::DepthOfField;
+use self::motion_blur::MotionBlur;
 use self::temporal::Temporal;
 use super::frame::{Common, Plan, Uniform};
+use super::options::Stage;
 use super::shading::Shading;
 use super::visibility::Visibility;
 use crate::gpu::Access::{ComputeRead, ComputeWrite};
-use crate::gpu::shaders::{self, BLOOM_STEPS, BLOOM_STRIDE, Binding, PostFrame};
+use crate::gpu::shaders::{
+    self, BLOOM_STEPS, BLOOM_STRIDE, Binding, Defocus, HISTORY_MOVING, PostFrame,
+};
 use crate::gpu::{
     Bindings, Commands, Descriptor, Device, Image, ImageDesc, Inputs, Kernel, Result, Retired,
     Sampling,
@@ -62,6 +69,9 @@ pub struct Post {
     uniform: Uniform<PostFrame>,
     targets: Finishing,
     temporal: Temporal,
+    depth_of_field: DepthOfField,
+    motion_blur: MotionBlur,
+    has_shutter: bool,
     bloom: Kernel,
     tone_map: Kernel,
     tone_map_constants: [u32; 2],
@@ -73,6 +83,9 @@ impl Post {
             uniform: Uniform::new(device, "post frame")?,
             targets,
             temporal: Temporal::new(temporal),
+            depth_of_field: DepthOfField::new(),
+            motion_blur: MotionBlur::new(),
+            has_shutter: false,
             bloom: Kernel::new(&shaders::POST_BLOOM_COMP),
             tone_map: Kernel::new(&shaders::POST_TONE_MAP_COMP),
             tone_map_constants: [0; 2],
@@ -92,6 +105,15 @@ impl Post {
         self.temporal.resolved()
     }
 
+    fn defocused(&self) -> &Image {
+        self.depth_of_field.output().unwrap_or(self.resolved())
+    }
+
+    /// The radiance that reaches the sensor, through the lens and the shutter.
+    pub fn exposed(&self) -> &Image {
+        self.motion_blur.output().unwrap_or(self.defocused())
+    }
+
     pub fn picture(&self) -> &Image {
         &self.targets.picture
     }
@@ -102,7 +124,11 @@ impl Post {
         let adaptation = white_balance::adaptation(scene.camera.white_balance, scene.camera.tint);
         let is_agx = scene.render.tone_map == ToneMap::Agx;
         self.tone_map_constants = [is_agx.into(), adaptation.is_some().into()];
+        let is_picture = plan.embedding.stage == Stage::Picture;
+        let defocus = depth_of_field::describe(&scene.camera, plan).filter(|_| is_picture);
+        self.has_shutter = is_picture && scene.camera.shutter > 0.0;
         self.uniform.set(PostFrame {
+            defocus: defocus.unwrap_or(Defocus::zeroed()),
             white_balance: Mat4::from_mat3(adaptation.unwrap_or_default()),
             size_px: self.picture().size(),
             bloom: if plan.preset.has_fine_detail {
@@ -115,7 +141,31 @@ impl Post {
         self.temporal.plan(plan, has_changed)
     }
 
+    /// Follows [`Plan::place_samples`].
+    pub fn plan_shutter(&mut self, plan: &mut Plan, scene: &Scene) {
+        if !self.has_shutter {
+            return;
+        }
+        let shutter_steps = match plan.step_s {
+            step_s if step_s > f32::EPSILON => scene.camera.shutter / step_s,
+            // The view changes while time stands still, and anti-aliasing needs the true vectors.
+            _ if plan.frame.history == HISTORY_MOVING => 0.0,
+            _ => scene.camera.shutter / plan.look_back(scene),
+        };
+        self.uniform.set(PostFrame {
+            shutter_steps,
+            streak_tile_px: motion_blur::tile_px(self.uniform.size_px),
+            ..*self.uniform
+        });
+    }
+
     pub fn upload(&mut self, commands: &mut Commands, plan: &Plan) -> Result<()> {
+        let size = self.uniform.size_px;
+        let has_lens = self.uniform.defocus.far_radius_px > 0.0;
+        self.depth_of_field
+            .fit(commands, has_lens.then_some(size))?;
+        self.motion_blur
+            .fit(commands, self.has_shutter.then_some(size))?;
         self.uniform.upload(commands, plan)
     }
 
@@ -136,13 +186,27 @@ impl Post {
         (self.temporal).record(commands, &[self, common, visibility, shading])
     }
 
+    /// Blurs what is out of focus, and then what moves.
+    pub fn expose(
+        &self,
+        commands: &mut Commands,
+        common: &Common,
+        visibility: &Visibility,
+        shading: &Shading,
+    ) -> Result<()> {
+        let inputs: Inputs = &[self, common, visibility, shading];
+        self.depth_of_field
+            .record(commands, self.resolved(), inputs)?;
+        self.motion_blur.record(commands, self.defocused(), inputs)
+    }
+
     /// Leaves the picture as a `ComputeWrite`.
     pub fn finish(&self, commands: &mut Commands, common: &Common) -> Result<()> {
         let Finishing { bloom, picture, .. } = &self.targets;
         if self.uniform.bloom > 0.0 {
             commands.pass(c"bloom", |commands| {
                 commands.barrier(&[(bloom, ComputeRead, ComputeWrite)]);
-                let mut source = self.resolved().descriptor();
+                let mut source = self.exposed().descriptor();
                 for mip in (0..BLOOM_STEPS).map(|step| step * BLOOM_STRIDE) {
                     let target = bloom.mip_descriptor(mip);
                     let inputs: Inputs = &[
@@ -172,6 +236,7 @@ impl Bindings for Post {
     fn get(&self, binding: Binding) -> Option<Descriptor> {
         Some(match binding {
             Binding::PostFrame => self.uniform.descriptor(),
+            Binding::Exposed => self.exposed().descriptor(),
             Binding::Bloom => self.targets.bloom.descriptor(),
             Binding::Picture => self.targets.picture.descriptor(),
             _ => return self.temporal.get(binding),

@@ -219,9 +219,9 @@ impl Renderer {
         self.features.post.picture()
     }
 
-    /// The last frame's anti-aliased radiance, as half floats.
+    /// The last frame's anti-aliased radiance, through the lens and shutter, as half floats.
     pub(crate) fn radiance(&self) -> &Image {
-        self.features.post.resolved()
+        self.features.post.exposed()
     }
 
     /// The last frame's uniforms and resources.

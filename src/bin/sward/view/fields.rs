@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::{CollapsingHeader, ComboBox, DragValue, ScrollArea, Slider, TextEdit, Ui};
 use serde_json::{Map, Value};
 use sward::scene::keys::{self, Key, Kind, Table};
-use sward::scene::{Color, Scene, builtin_names};
+use sward::scene::{Color, Scene, Sun, builtin_names};
 
 use crate::Result;
 
@@ -22,6 +22,10 @@ pub fn edit(ui: &mut Ui, scene: &Scene, filter: &str) -> Result<Option<Scene>> {
         filter: filter.trim().to_lowercase(),
         is_changed: false,
         assignment: None,
+        unused: match scene.sun.hour {
+            Some(_) => &["sun.elevation", "sun.azimuth"],
+            None => &[],
+        },
     };
     fields.body(ui, "", keys::scene(), &mut value);
     if let Some(assignment) = fields.assignment {
@@ -29,10 +33,27 @@ pub fn edit(ui: &mut Ui, scene: &Scene, filter: &str) -> Result<Option<Scene>> {
         scene.set(&assignment)?;
         return Ok(Some(scene));
     }
-    Ok(fields
-        .is_changed
-        .then(|| serde_json::from_value(value))
-        .transpose()?)
+    if !fields.is_changed {
+        return Ok(None);
+    }
+    let mut edited: Scene = serde_json::from_value(value)?;
+    keep_solar_keys_together(&scene.sun, &mut edited.sun);
+    Ok(Some(edited))
+}
+
+/// Setting one of the three sets them all, to a summer afternoon, and unsetting one unsets them all.
+fn keep_solar_keys_together(before: &Sun, sun: &mut Sun) {
+    let are_set = [
+        sun.latitude.is_some(),
+        sun.date.is_some(),
+        sun.hour.is_some(),
+    ];
+    if are_set.contains(&true) && are_set.contains(&false) {
+        (sun.latitude, sun.date, sun.hour) = match before.hour {
+            Some(_) => (None, None, None),
+            None => (Some(48.0), Some([6, 21]), Some(17.0)),
+        };
+    }
 }
 
 struct Fields {
@@ -40,6 +61,8 @@ struct Fields {
     is_changed: bool,
     /// A change that needs the built-ins, in the form of `--set`.
     assignment: Option<String>,
+    /// Keys that others override. They are greyed out.
+    unused: &'static [&'static str],
 }
 
 impl Fields {
@@ -210,6 +233,9 @@ impl Fields {
             }
         } else {
             self.is_changed |= row(ui, name, doc, |ui| {
+                if self.unused.contains(&path) {
+                    ui.disable();
+                }
                 button(ui);
                 widget(ui, kind, default, value)
             });
