@@ -77,6 +77,18 @@ float stagger(ivec2 texel) {
     return (ORDER[cell.y * STAGGER_SIDE + cell.x] + dither(uvec2(0u), frame.sample_index)) / float(ORDER.length());
 }
 
+// How far along a ray the steps are spread. One that climbs soon leaves the mist, and a single step
+// serves for all the rest.
+float marched_length_m(vec3 direction, float length_m) {
+    // Both layers have thinned to nothing by this many scale heights, even over ground that rises.
+    const float CLEAR_RISE = 10.0;
+    const float LEAST_CLIMB_M = 30.0;
+    float climb_m = LEAST_CLIMB_M;
+    if (mist_frame.valley_per_m > 0.0) climb_m = max(climb_m, mist_frame.level_m + CLEAR_RISE * mist_frame.fade_m - frame.eye.y);
+    if (mist_frame.ground_per_m > 0.0) climb_m = max(climb_m, CLEAR_RISE * mist_frame.height_m);
+    return min(length_m, climb_m / max(direction.y, 1e-6));
+}
+
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(texel, imageSize(marched)))) return;
@@ -88,7 +100,7 @@ void main() {
     // Steps are even out to about this distance, and then grow with it. From the air, nothing is near.
     const float EVEN_M = 40.0, EVEN_EYE_HEIGHTS = 4.0;
     float even_m = EVEN_M + EVEN_EYE_HEIGHTS * abs(frame.eye_height_m);
-    float growth = log(1.0 + length_m / even_m);
+    float growth = log(1.0 + marched_length_m(direction, length_m) / even_m);
 
     Medium from;
     vec2 from_light;
@@ -98,7 +110,8 @@ void main() {
     vec4 seen = vec4(0.0);
     // The first point is the eye, and the last is the ray's end.
     for (uint index = 0u; index <= mist_frame.steps; index++) {
-        float to_m = even_m * (exp(growth * saturate((float(index) - 1.0 + offset) / float(mist_frame.steps - 1u))) - 1.0);
+        float to_m = even_m * (exp(growth * max(float(index) - 1.0 + offset, 0.0) / float(mist_frame.steps - 1u)) - 1.0);
+        if (index == mist_frame.steps) to_m = length_m;
         vec3 position = frame.eye + direction * to_m;
         Medium to = medium_at(position, to_m * float(mist_frame.texel_px) / frame.focal_px);
         vec2 to_light = lighting(position, to, phase);

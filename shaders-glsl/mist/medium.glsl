@@ -30,9 +30,12 @@ Medium medium_at(vec3 position, float footprint_m) {
     float swell = mist_frame.patchiness * SWELL * mix(broad.y, fine.y, 0.25);
 
     float ground_m = ground_height(position.xz);
+    // Cold air drains off slopes, and takes the mist with it. These are the cosines of 28 and 12 degrees.
+    const vec2 DRAINING = vec2(0.88, 0.98);
+    float lying = smoothstep(DRAINING.x, DRAINING.y, ground_normal(position.xz, map_lod(position.xz)).y);
     Medium medium;
     medium.above_ground_m = position.y - ground_m;
-    medium.base_per_m = vec2(mist_frame.valley_per_m, mist_frame.ground_per_m * (1.0 + DENSER * bank));
+    medium.base_per_m = vec2(mist_frame.valley_per_m, mist_frame.ground_per_m * lying * (1.0 + DENSER * bank));
     medium.scale_m = vec2(mist_frame.fade_m, mist_frame.height_m * (1.0 + DEEPER * bank));
     medium.rise = (position.y - vec2(mist_frame.level_m, max(ground_m, terrain_frame.water_level_m))) / medium.scale_m - vec2(swell, 0.0);
     return medium;

@@ -16,11 +16,14 @@ void main() {
     float own_m = texelFetch(distances, texel, 0).x;
     vec4 sum = vec4(0.0);
     float total = 0.0;
-    for (int index = 0; index < STAGGER_SIDE * STAGGER_SIDE; index++) {
-        ivec2 at = clamp(texel + ivec2(index % STAGGER_SIDE, index / STAGGER_SIDE) - STAGGER_SIDE / 2, ivec2(0), last);
-        float weight = likeness(own_m, texelFetch(distances, at, 0).x);
-        sum += texelFetch(marched, at, 0) * weight;
-        total += weight;
+    // A tent that is two boxes of the pattern's side, so every stagger has the same weight.
+    for (int y = 1 - STAGGER_SIDE; y < STAGGER_SIDE; y++) {
+        for (int x = 1 - STAGGER_SIDE; x < STAGGER_SIDE; x++) {
+            ivec2 at = clamp(texel + ivec2(x, y), ivec2(0), last);
+            float weight = float((STAGGER_SIDE - abs(x)) * (STAGGER_SIDE - abs(y))) * likeness(own_m, texelFetch(distances, at, 0).x);
+            sum += texelFetch(marched, at, 0) * weight;
+            total += weight;
+        }
     }
     imageStore(smoothed, texel, sum / total);
 }

@@ -19,6 +19,9 @@ void main() {
     vec4 foreground = textureLod(foregrounds, uv, 0.0);
     vec3 in_focus = foreground.rgb + saturate(1.0 - foreground.a) * texelFetch(sharp, pixel, 0).rgb;
     vec4 out_of_focus = textureLod(blurred, uv, 0.0);
-    float share = blurred_share(confusion_texels(nearest_around(pixel).depth));
+    // A pixel beside something sharp holds part of it, and part of what lies behind.
+    const float BEHIND_SHARE = 0.4;
+    float share = mix(blurred_share(confusion_texels(nearest_around(pixel).depth)),
+                      blurred_share(confusion_texels(texelFetch(depths, pixel, 0).x)), BEHIND_SHARE);
     imageStore(defocused, pixel, vec4(mix(in_focus, out_of_focus.rgb / out_of_focus.a, share), 1.0));
 }

@@ -68,7 +68,7 @@ void main() {
     }
     nearer = at_most_opaque(nearer);
     // Weighted, so that filtering takes nothing from a sharp texel while a blurred one is beside it.
-    const float SHARP_WEIGHT = 0.02;
+    const float SHARP_WEIGHT = 0.002;
     float weight = max(blurred_share(own.a), SHARP_WEIGHT);
     imageStore(blurred, texel, vec4(nearer.rgb + (1.0 - nearer.a) * rest.rgb / rest.a, 1.0) * weight);
     imageStore(foregrounds, texel, at_most_opaque(foreground));

@@ -70,7 +70,7 @@ impl Offscreen {
         self.frames.picture()
     }
 
-    /// The last frame in linear light, before bloom and the tone map.
+    /// The last frame in linear light, before bloom, white balance and the tone map.
     pub fn radiance(&mut self) -> Result<Radiance, Error> {
         self.frames.check_drawn()?;
         let halves: Vec<[u16; 4]> = self.frames.read(Renderer::radiance)?;

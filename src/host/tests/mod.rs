@@ -4,6 +4,7 @@
 //! message or leak. Pictures are tiny and grass is thin, so that a software device can keep up.
 
 mod allocation;
+mod camera;
 mod cards;
 mod changes;
 mod cost;
@@ -12,6 +13,7 @@ mod device;
 mod ground;
 mod light;
 mod meshes;
+mod mist;
 mod models;
 mod motion;
 mod placement;

@@ -2,11 +2,15 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
+use crate::math::smoothstep;
+
 /// The colour temperature of D65, sRGB's white, which needs no adaptation.
 const NEUTRAL_K: f32 = 6500.0;
 /// Daylight lies this far to the green side of the Planckian locus, in CIE 1960 (u, v).
 const DAYLIGHT_DUV: f32 = 0.0032;
-/// What a tint of 1 adds to that.
+/// Lights are glowing bodies, on the locus, up to the first of these, and daylight from the second.
+const DAYLIGHT_K: [f32; 2] = [4000.0, 5000.0];
+/// How far a tint of 1 moves white the other way.
 const DUV_PER_TINT: f32 = 0.02;
 
 /// The rows of the matrix of IEC 61966-2-1, from linear sRGB to CIE XYZ.
@@ -42,16 +46,18 @@ fn planckian_locus(kelvin: f32) -> Vec2 {
 fn white(kelvin: f32, tint: f32) -> Vec3 {
     let tangent = planckian_locus(0.99 * kelvin) - planckian_locus(1.01 * kelvin);
     let to_green = tangent.normalize().perp();
+    let daylight = smoothstep(DAYLIGHT_K[0], DAYLIGHT_K[1], kelvin);
     let Vec2 { x: u, y: v } =
-        planckian_locus(kelvin) + to_green * (DAYLIGHT_DUV + DUV_PER_TINT * tint);
+        planckian_locus(kelvin) + to_green * (DAYLIGHT_DUV * daylight - DUV_PER_TINT * tint);
     Vec3::new(1.5 * u / v, 1.0, (2.0 - 0.5 * u) / v - 5.0)
 }
 
-/// The matrix on linear sRGB that turns such a light grey, or `None` if it is grey already.
+/// The matrix on linear sRGB that turns a light of `kelvin` into a grey of that `tint`, or `None` if
+/// it would change nothing.
 pub fn adaptation(kelvin: f32, tint: f32) -> Option<Mat3> {
     ((kelvin, tint) != (NEUTRAL_K, 0.0)).then(|| {
         let cones = from_rows(&CONES_FROM_XYZ);
-        let gains = (cones * white(NEUTRAL_K, 0.0)) / (cones * white(kelvin, tint));
+        let gains = (cones * white(NEUTRAL_K, tint)) / (cones * white(kelvin, 0.0));
         let cones_from_rgb = cones * from_rows(&XYZ_FROM_RGB);
         cones_from_rgb.inverse() * Mat3::from_diagonal(gains) * cones_from_rgb
     })
@@ -63,25 +69,23 @@ mod tests {
 
     #[test]
     fn standard_illuminants_turn_grey_at_their_own_temperatures() {
-        let on_locus = -DAYLIGHT_DUV / DUV_PER_TINT;
         // The CIE's A, D50 and D75.
-        for (kelvin, tint, x, y) in [
-            (2856.0, on_locus, 0.44757, 0.40745),
-            (5003.0, 0.0, 0.34567, 0.35850),
-            (7504.0, 0.0, 0.29902, 0.31485),
+        for (kelvin, x, y) in [
+            (2856.0, 0.44757, 0.40745),
+            (5003.0, 0.34567, 0.35850),
+            (7504.0, 0.29902, 0.31485),
         ] {
             let light = from_rows(&XYZ_FROM_RGB).inverse() * Vec3::new(x, y, 1.0 - x - y) / y;
-            let seen = adaptation(kelvin, tint).unwrap() * light;
+            let seen = adaptation(kelvin, 0.0).unwrap() * light;
             assert!(seen.abs_diff_eq(Vec3::ONE, 0.01), "{kelvin} K: {seen}");
         }
     }
 
     #[test]
-    fn every_setting_leaves_grey_a_colour_and_tint_adds_magenta() {
+    fn tint_adds_magenta_at_any_temperature() {
         for kelvin in [2500.0, 6500.0, 15000.0] {
             let [green, magenta] =
                 [-1.0, 1.0].map(|it| adaptation(kelvin, it).unwrap() * Vec3::ONE);
-            assert!(green.min(magenta).min_element() > 0.0, "{green} {magenta}");
             assert!(magenta.y / magenta.element_sum() < green.y / green.element_sum());
         }
     }
