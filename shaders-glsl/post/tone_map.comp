@@ -1,14 +1,18 @@
 #version 460
-// From radiance to the picture: bloom, a filmic curve, the sRGB encoding and dither.
+// From radiance to the picture: bloom, white balance, a tone curve, the sRGB encoding and dither.
 
 #include "lib/hash.glsl"
 #include "lib/math.glsl"
+#include "post/agx.glsl"
 #include "post/shared.glsl"
 #include "shared/frame.glsl"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 
-layout(binding = BIND_RESOLVED) uniform sampler2D resolved;
+layout(constant_id = 0) const bool IS_AGX = false;
+layout(constant_id = 1) const bool HAS_WHITE_BALANCE = false;
+
+layout(binding = BIND_EXPOSED) uniform sampler2D exposed_radiances;
 layout(binding = BIND_BLOOM) uniform sampler2D glow;
 layout(binding = BIND_PICTURE, rgba8) writeonly uniform image2D picture;
 
@@ -55,14 +59,15 @@ vec3 srgb_from_linear(vec3 color) {
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (is_outside_output(pixel)) return;
-    vec3 radiance = texelFetch(resolved, pixel, 0).rgb;
+    vec3 radiance = texelFetch(exposed_radiances, pixel, 0).rgb;
     if (post_frame.bloom > 0.0) {
         vec2 uv = (vec2(pixel) + 0.5) / vec2(post_frame.size_px);
         vec3 sum = vec3(0.0);
         for (uint index = 0u; index < BLOOM_STEPS; index++) sum += smooth_glow(uv, int(index * BLOOM_STRIDE));
         radiance = mix(radiance, sum / float(BLOOM_STEPS), post_frame.bloom);
     }
+    if (HAS_WHITE_BALANCE) radiance = max(mat3(post_frame.white_balance) * radiance, 0.0);
     // The dither stands still, so that a still picture does.
     float noise = (dither(uvec2(pixel), 0u) - 0.5) / 255.0;
-    imageStore(picture, pixel, vec4(srgb_from_linear(filmic(radiance)) + noise, 1.0));
+    imageStore(picture, pixel, vec4(srgb_from_linear(IS_AGX ? agx(radiance) : filmic(radiance)) + noise, 1.0));
 }

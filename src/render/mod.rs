@@ -7,6 +7,7 @@ mod grass;
 mod interaction;
 mod light_export;
 mod meshes;
+mod mist;
 mod options;
 mod overlay;
 mod plants;

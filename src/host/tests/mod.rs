@@ -4,6 +4,7 @@
 //! message or leak. Pictures are tiny and grass is thin, so that a software device can keep up.
 
 mod allocation;
+mod camera;
 mod cards;
 mod changes;
 mod cost;
@@ -13,6 +14,7 @@ mod export;
 mod ground;
 mod light;
 mod meshes;
+mod mist;
 mod models;
 mod motion;
 mod placement;
