@@ -53,7 +53,7 @@ struct Frame {
     float eye_height_m;
     vec3 previous_lod_eye;
 
-    vec3 sun;              // the unit vector towards it
+    vec3 sun;              // the unit vector towards it, or at night towards the moon
     uint has_fine_detail;  // the canopy field, sun flecks, crags, broad textures and outlines
     uint history;          // one of the HISTORY_ constants
 };

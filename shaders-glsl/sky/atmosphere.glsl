@@ -64,11 +64,36 @@ vec2 sun_table_uv(float altitude_km, float rise) {
 float sun_table_altitude_km(vec2 uv) { return square(uv.y) * AIR_KM; }
 float sun_table_rise(vec2 uv) { return (2.0 * uv.x - 1.0) * abs(2.0 * uv.x - 1.0); }
 
-// The sky is symmetric about the sun's bearing, and changes fastest near the sun and the horizon.
+// The bearing of the sun or, at night, of the moon. A light at the zenith has one too.
+vec2 key_bearing() { return normalize(frame.sun.xz + vec2(1e-6, 0.0)); }
+
+// The sky changes fastest near that bearing and near the horizon.
 vec2 sky_view_uv(vec3 direction) {
-    float turn = acos(clamp(dot(direction_of(direction.xz), direction_of(frame.sun.xz)), -1.0, 1.0));
-    return sqrt(vec2(turn / PI, asin(saturate(direction.y)) / (0.5 * PI)));
+    vec2 bearing = direction_of(direction.xz);
+    float turn = sqrt(acos(clamp(dot(bearing, key_bearing()), -1.0, 1.0)) / PI);
+    return vec2(0.5 + (dot(bearing, perpendicular(key_bearing())) < 0.0 ? -0.5 : 0.5) * turn,
+                sqrt(asin(saturate(direction.y)) / (0.5 * PI)));
 }
+
+vec3 sky_view_direction(vec2 uv) {
+    vec2 elevation = unit_at(0.5 * PI * uv.y * uv.y);
+    vec2 turn = unit_at(PI * (2.0 * uv.x - 1.0) * abs(2.0 * uv.x - 1.0));
+    return level_vector(key_bearing() * turn.x + perpendicular(key_bearing()) * turn.y) * elevation.x + UP * elevation.y;
+}
+
+// The moon's irradiance above the air, as a share of the sun's. It is some ten times the real one, to
+// stay in a half float's range, and blue, as moonlight looks to an eye that is used to the dark.
+vec3 moon_share() {
+    const vec3 FULL = vec3(1.7e-5, 2.6e-5, 4.6e-5);
+    // A half moon gives only about a tenth of a full one's light.
+    return FULL * (sky_frame.nightfall * sky_frame.moon_phase * square(sky_frame.moon_phase));
+}
+
+// The irradiance above the air of the light at `frame.sun`.
+vec3 key_irradiance() { return SUN_IRRADIANCE * (sky_frame.nightfall > 0.0 ? moon_share() : vec3(1.0)); }
+
+// The share of that light which passes straight through the overcast.
+float overcast_transmittance() { return square(1.0 - sky_frame.overcast) * (1.0 - sky_frame.overcast); }
 
 // The phase function of Henyey and Greenstein, "Diffuse radiation in the Galaxy" (1941). The
 // anisotropy `g` is the mean cosine of the scattering angle: 0 is even, and 1 is straight on.

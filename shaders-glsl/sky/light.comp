@@ -21,12 +21,15 @@ const float CLOUD_SIDE_LIGHT = 0.3;
 const float METER_LOW_SUN = 0.32;
 const float METER_SUN_RISE = 0.5;
 const float METER_SKY = 1.5;
+// As cumulus closes over the sky, the meter discounts the sun by up to this share.
+const float METER_SHADE = 0.85;
 
 void main() {
     const int RAYS = 128;
     float altitude_km = eye_altitude_km();
-    vec3 sun = SUN_IRRADIANCE * sun_transmittance(altitude_km, frame.sun.y);
-    vec3 cloud_sun = SUN_IRRADIANCE * sun_transmittance(altitude_km + 1e-3 * sky_frame.cloud_height_m, frame.sun.y);
+    vec3 direct = key_irradiance() * overcast_transmittance();
+    vec3 sun = direct * sun_transmittance(altitude_km, frame.sun.y);
+    vec3 cloud_sun = direct * sun_transmittance(altitude_km + 1e-3 * sky_frame.cloud_height_m, frame.sun.y);
     vec3 cloud_glow = cloud_sun * (CLOUD_GLOW * sky_frame.cloud_cover * (CLOUD_SIDE_LIGHT + saturate(frame.sun.y)));
 
     // First-order spherical harmonics, convolved with the cosine lobe (Ramamoorthi and Hanrahan, "An
@@ -42,10 +45,10 @@ void main() {
     vec3 land = LAND_ALBEDO / PI * (sun * saturate(frame.sun.y) + sky_irradiance);
     ambient += outerProduct(vec4(0.0, -0.5, 0.0, 0.5), land);
 
-    float metered = luminance(sun * (METER_LOW_SUN + METER_SUN_RISE * saturate(frame.sun.y)) + METER_SKY * sky_irradiance);
+    float sunlit = 1.0 - METER_SHADE * square(square(sky_frame.cloud_cover));
+    float metered = luminance(sun * sunlit * (METER_LOW_SUN + METER_SUN_RISE * saturate(frame.sun.y)) + METER_SKY * sky_irradiance);
     float exposure = sky_frame.exposure * EXPOSURE_KEY / SUN_IRRADIANCE * pow(SUN_IRRADIANCE / metered, ADAPTATION);
     for (int channel = 0; channel < 3; channel++) light.ambient[channel] = ambient[channel] * exposure;
     light.sun = sun * exposure;
-    light.cloud_sun = cloud_sun * exposure;
     light.exposure = exposure;
 }

@@ -14,8 +14,6 @@ void main() {
         sky_irradiance[channel] = PI * dot(light.ambient[channel], vec4(UP, 1.0));
         light.ambient[channel] *= sky_frame.engine_sky_irradiance[channel] / sky_irradiance[channel];
     }
-    float gain = luminance(sky_frame.engine_sky_irradiance) / luminance(sky_irradiance);
-    light.exposure *= gain;
-    light.cloud_sun *= gain;
+    light.exposure *= luminance(sky_frame.engine_sky_irradiance) / luminance(sky_irradiance);
     light.sun = sky_frame.engine_sun_irradiance;
 }

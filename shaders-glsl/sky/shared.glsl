@@ -2,29 +2,52 @@
 #ifndef SKY_SHARED
 #define SKY_SHARED
 
-// The side of the cloud volume, in texels.
-const uint CLOUD_NOISE_SIDE = 32u;
-// The cloud pattern repeats after this distance.
-const float CLOUD_PERIOD_M = 24576.0;
+// The field of cumulus repeats after this distance. It is a volume of so many cubes across and up.
+const float CLOUD_PERIOD_M = 32768.0;
+const uint CLOUD_FIELD_SIDE = 256u;
+const uint CLOUD_FIELD_LEVELS = 16u;
+// The side of the volume of billows, in texels.
+const uint CLOUD_NOISE_SIDE = 64u;
+// Each texel of the clouds' picture is marched at least once in this many frames: a power of 4.
+const uint CLOUD_REFRESH_FRAMES = 16u;
+// The overcast lies this far above the eye.
+const float OVERCAST_HEIGHT_KM = 3.0;
 
 // The sky's summary. Like every radiance after it, these are already multiplied by the exposure.
 struct Light {
     vec4 ambient[3];  // for red, green and blue: irradiance / pi is dot(ambient, vec4(normal, 1))
-    vec3 sun;         // irradiance at the ground
+    vec3 sun;         // irradiance at the ground, which at night is the moon's
     float exposure;
-    vec3 cloud_sun;   // and at the clouds
+};
+
+// Where the clouds are. Cloud space moves with them, and its height is 0 at their bases.
+struct CloudLayer {
+    vec3 origin_m;  // of local space, in cloud space
+    float top_m;    // of the highest heap
+    uint steps;     // the most that a ray may take
 };
 
 struct SkyFrame {
+    CloudLayer layer;
     vec3 engine_sun_irradiance;  // these two are for `sky/relight.comp`
     float haze;
     vec3 engine_sky_irradiance;
     float exposure;
-    vec2 cloud_offset_m;
+    vec3 sun;         // towards the sun itself, even at night
+    float nightfall;  // how far the moon has come out; above 0, `frame.sun` points to it
+    float moon_phase;
     float cloud_cover;
     float cloud_height_m;
-    uint cloud_steps;
+    float cirrus;
+    float overcast;
     uint is_drawn;  // 0 where an engine draws its own sky and haze
+};
+
+// What `sky/cloud_picture.comp` is to do in this frame.
+struct CloudRefresh {
+    vec3 travel_m;  // of the eye through cloud space, since the last frame
+    uint turn;      // counts the frames
+    uint is_whole;  // whether to keep nothing of the last frame
 };
 
 layout(binding = BIND_SKY_FRAME) uniform SkyFrameBlock { SkyFrame sky_frame; };

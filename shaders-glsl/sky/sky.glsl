@@ -7,21 +7,13 @@
 layout(binding = BIND_SKY_VIEW) uniform sampler2D sky_view;
 layout(binding = BIND_LIGHT) uniform LightBlock { Light light; };
 
-// Without sun or clouds. Below the horizon it is the horizon's colour.
+// The air and the overcast, without sun or other clouds. Below the horizon it is the horizon's colour.
 vec3 clear_sky(vec3 direction) { return textureLod(sky_view, sky_view_uv(direction), 0.0).rgb * light.exposure; }
 
 // Irradiance over pi, from the sky and the land together.
 vec3 ambient_light(vec3 normal) {
     vec4 n = vec4(normal, 1.0);
     return max(vec3(dot(light.ambient[0], n), dot(light.ambient[1], n), dot(light.ambient[2], n)), 0.0);
-}
-
-vec3 sun_disc(vec3 direction) {
-    const float RADIUS = 0.0065;        // in radians; the real sun's is 0.0047
-    const vec2 LIMB = vec2(0.8, 1.15);  // the disc fades out between these radii
-    // Far dimmer than the real disc, which a half float could not hold; the bloom still sees it.
-    const float BRIGHTNESS = 90.0;
-    return light.sun * (BRIGHTNESS * fade_out(LIMB.x * RADIUS, LIMB.y * RADIUS, distance(direction, frame.sun)));
 }
 
 // Aerial perspective. Air that is lit evenly scatters in the same share of the horizon's radiance

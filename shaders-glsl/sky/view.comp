@@ -1,5 +1,6 @@
 #version 460
-// Tabulates the sky's radiance as seen from the eye's altitude.
+// Tabulates the sky's radiance as seen from the eye's altitude: the air and the overcast, lit by the
+// sun and the moon.
 
 #include "sky/sunlight.glsl"
 
@@ -10,13 +11,10 @@ layout(binding = BIND_SKY_VIEW, rgba16f) writeonly uniform image2D table;
 // Starlight and airglow, so that night is dark blue rather than nothing.
 const vec3 NIGHT_SKY = vec3(1.0e-4, 1.6e-4, 3.2e-4);
 
-void main() {
+// What the air scatters along a ray from a light with the sun's irradiance.
+vec3 scattered(vec3 ray, vec3 to_light) {
     const int STEPS = 24;
-    vec2 uv = (vec2(gl_GlobalInvocationID.xy) + 0.5) / vec2(imageSize(table));
-    vec2 elevation = unit_at(0.5 * PI * uv.y * uv.y);
-    vec3 ray = level_vector(unit_at(PI * uv.x * uv.x)) * elevation.x + UP * elevation.y;
-    vec3 sun = vec3(length(frame.sun.xz), frame.sun.y, 0.0);
-    float cosine = dot(ray, sun);
+    float cosine = dot(ray, to_light);
     // Haze has two lobes: a broad glow, and a narrow aureole round the sun.
     const float GLOW_ANISOTROPY = 0.42;
     const float AUREOLE_ANISOTROPY = 0.9;
@@ -26,14 +24,49 @@ void main() {
 
     float altitude_km = eye_altitude_km();
     float length_km = distance_to_space_km(altitude_km, ray.y);
-    vec3 radiance = NIGHT_SKY;
+    vec3 radiance = vec3(0.0);
     vec3 transmittance = vec3(1.0);
     for (int next = 0; next < STEPS; next++) {
-        AirStep at = air_step(altitude_km, ray, sun, length_km, next, STEPS, transmittance);
+        AirStep at = air_step(altitude_km, ray, to_light, length_km, next, STEPS, transmittance);
         vec3 direct = SUN_IRRADIANCE * sun_transmittance(at.altitude_km, at.sun_rise);
         vec3 indirect = textureLod(multiple_scattering_table, sun_table_uv(at.altitude_km, at.sun_rise), 0.0).rgb;
         radiance += at.weight * (direct * (at.air.rayleigh * rayleigh_phase + at.air.mie * mie_phase)
                                + indirect * (at.air.rayleigh + at.air.mie));
+    }
+    return radiance;
+}
+
+// What comes down through the overcast from such a light. A thick sheet has the gradient of the CIE
+// standard overcast sky, three times as bright overhead as at the horizon (Moon and Spencer, 1942).
+// A thin one is brightest round the light.
+vec3 overcast_sky(vec3 ray, vec3 to_light) {
+    const vec2 DIFFUSE_TRANSMITTANCE = vec2(0.75, 0.3);  // of a thin sheet and of a thick one
+    const float ANISOTROPY = 0.6;
+    const float MAX_AUREOLE = 0.6;  // its share of a thin sheet's light
+    // Irradiance over zenith radiance, for that gradient.
+    const float CIE_IRRADIANCE = 7.0 * PI / 9.0;
+    // The clear sky lights the sheet too. Its irradiance is about this many times its radiance at 45 degrees.
+    const float SKY_IRRADIANCE = 1.5 * PI;
+    const vec2 HALF_WAY_UP = vec2(0.7071);
+    vec3 direct = SUN_IRRADIANCE * sun_transmittance(eye_altitude_km() + OVERCAST_HEIGHT_KM, to_light.y) * saturate(to_light.y);
+    vec3 aside = level_vector(perpendicular(direction_of(to_light.xz))) * HALF_WAY_UP.x + UP * HALF_WAY_UP.y;
+    vec3 skylight = SKY_IRRADIANCE * scattered(normalize(aside), to_light);
+    float gradient = (1.0 + 2.0 * ray.y) / (3.0 * CIE_IRRADIANCE);
+    float aureole = MAX_AUREOLE * (1.0 - sky_frame.overcast);
+    return within(DIFFUSE_TRANSMITTANCE, sky_frame.overcast)
+         * (skylight * gradient + direct * mix(gradient, henyey_greenstein(dot(ray, to_light), ANISOTROPY), aureole));
+}
+
+vec3 sky_of(vec3 ray, vec3 to_light) {
+    vec3 radiance = scattered(ray, to_light);
+    return sky_frame.overcast > 0.0 ? mix(overcast_sky(ray, to_light), radiance, overcast_transmittance()) : radiance;
+}
+
+void main() {
+    vec3 ray = sky_view_direction((vec2(gl_GlobalInvocationID.xy) + 0.5) / vec2(imageSize(table)));
+    vec3 radiance = NIGHT_SKY;
+    for (int index = 0; index < (sky_frame.nightfall > 0.0 ? 2 : 1); index++) {
+        radiance += sky_of(ray, index == 0 ? sky_frame.sun : frame.sun) * (index == 0 ? vec3(1.0) : moon_share());
     }
     imageStore(table, ivec2(gl_GlobalInvocationID.xy), vec4(radiance, 1.0));
 }

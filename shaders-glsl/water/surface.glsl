@@ -2,9 +2,11 @@
 #ifndef WATER_SURFACE
 #define WATER_SURFACE
 
+#include "lib/noise_texture.glsl"
 #include "lib/wind.glsl"
 #include "shading/brdf.glsl"
 #include "sky/clouds.glsl"
+#include "sky/panorama.glsl"
 #include "terrain/hill_shadow.glsl"
 #include "water/shared.glsl"
 
@@ -64,7 +66,7 @@ vec3 reflection(vec3 position, vec3 direction, float jitter) {
     // Past the picture's edge, its last pixels fade into a guess: plain land, under the sky and some sun.
     const vec2 EDGE_NDC = vec2(1.0, 1.3);
     const float GUESSED_SUN = 0.1;
-    vec3 sky = cloudy_sky(direction, sky_frame.cloud_steps / 2u, jitter).rgb;
+    vec3 sky = mirrored_sky(direction);
     float before_m = 0.0;
     float clearance_m = 0.0;
     for (float distance_m = MARCH_M.x + JITTER_M * jitter; distance_m < MARCH_M.y; distance_m *= STEP_GROWTH) {

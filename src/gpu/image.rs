@@ -20,13 +20,15 @@ pub enum Sampling {
     Repeating,
 }
 
-/// The shape and purpose of a two-dimensional image.
+/// The shape and purpose of an image.
 #[derive(Clone, Copy)]
 pub struct ImageDesc {
     pub format: vk::Format,
     pub size: UVec2,
     /// `Some` makes it an array.
     pub layers: Option<u32>,
+    /// `Some` makes it a volume of so many slices.
+    pub slices: Option<u32>,
     pub mips: u32,
     sampling: Sampling,
     usage: Usage,
@@ -41,6 +43,7 @@ impl ImageDesc {
             format,
             size,
             layers: None,
+            slices: None,
             mips: 1,
             sampling: Sampling::Nearest,
             usage,
@@ -99,6 +102,22 @@ impl ImageDesc {
         }
     }
 
+    /// A volume has one mip.
+    pub fn volume(self, slices: u32) -> Self {
+        Self {
+            slices: Some(slices),
+            ..self.with_mips(1)
+        }
+    }
+
+    fn types(&self) -> (vk::ImageType, vk::ImageViewType) {
+        match (self.slices, self.layers) {
+            (Some(_), _) => (vk::ImageType::TYPE_3D, vk::ImageViewType::TYPE_3D),
+            (None, Some(_)) => (vk::ImageType::TYPE_2D, vk::ImageViewType::TYPE_2D_ARRAY),
+            (None, None) => (vk::ImageType::TYPE_2D, vk::ImageViewType::TYPE_2D),
+        }
+    }
+
     fn whole(&self) -> vk::ImageSubresourceRange {
         let aspect = match self.format {
             vk::Format::D32_SFLOAT => vk::ImageAspectFlags::DEPTH,
@@ -127,10 +146,11 @@ pub struct Image {
 
 impl Image {
     pub fn new(device: &Arc<Device>, name: &str, desc: ImageDesc) -> Result<Self> {
+        let (image_type, view_type) = desc.types();
         let mut info = vk::ImageCreateInfo::default()
-            .image_type(vk::ImageType::TYPE_2D)
+            .image_type(image_type)
             .format(desc.format)
-            .extent(extent(desc.size))
+            .extent(extent(desc.size).depth(desc.slices.unwrap_or(1)))
             .mip_levels(desc.mips)
             .array_layers(desc.layers.unwrap_or(1))
             .samples(vk::SampleCountFlags::TYPE_1)
@@ -152,9 +172,7 @@ impl Image {
             )?;
             let view_info = vk::ImageViewCreateInfo::default()
                 .image(handle.raw)
-                .view_type(desc.layers.map_or(vk::ImageViewType::TYPE_2D, |_| {
-                    vk::ImageViewType::TYPE_2D_ARRAY
-                }))
+                .view_type(view_type)
                 .format(desc.format);
             let view_of = |range: vk::ImageSubresourceRange| -> Result<_> {
                 let info = view_info.subresource_range(range);
@@ -258,6 +276,7 @@ impl Sampler {
             })
             .address_mode_u(address)
             .address_mode_v(address)
+            .address_mode_w(address)
             .max_lod(vk::LOD_CLAMP_NONE);
         // SAFETY: the sampler is new.
         Ok(Self(unsafe {

@@ -1,51 +1,60 @@
-//! Makes the tiling volume of billows that `sky/clouds.glsl` carves clouds with.
+//! Makes the tiling volume of billows that `sky/cumulus.glsl` carves clouds with.
 
 use glam::{IVec3, Vec3};
+use half::f16;
 use rayon::prelude::*;
 
 use crate::math::hash;
 
-/// Worley's cellular noise with `cells` across the volume: 0 at scattered points, rising between.
-fn billows(cells: i32) -> impl Fn(Vec3) -> f32 + Sync {
-    let centers: Vec<Vec3> = (0..cells.pow(3) as u32)
-        .map(|index| {
-            Vec3::from([0, 1, 2].map(|axis| hash::unit2(hash::mix(3 * index + axis + 1)).x))
-        })
-        .collect();
-    move |point| {
-        let at = point * cells as f32;
-        let home = at.as_ivec3();
-        let squared = (0..27).map(|step| {
-            let cell = home + IVec3::new(step % 3, step / 3 % 3, step / 9) - 1;
-            let index = (cell & (cells - 1)).dot(IVec3::new(1, cells, cells * cells));
-            (cell.as_vec3() + centers[index as usize]).distance_squared(at)
-        });
-        squared.fold(1.0, f32::min).sqrt()
+/// The cells across the volume, and the weight, of each octave.
+const OCTAVES: [(i32, f32); 2] = [(4, 1.0), (8, 0.5)];
+
+/// One slice of cellular noise (Worley, "A Cellular Texture Basis Function", 1996): the squared
+/// distance, in cells, to the nearest of some scattered points. Its level sets are round billows
+/// with sharp creases between them.
+fn cellular_slice(side: i32, cells: i32, z: i32) -> Vec<f32> {
+    let cell_texels = side / cells;
+    let mut squares = vec![1.0f32; (side * side) as usize];
+    for index in 0..3 * cells * cells {
+        let cell = IVec3::new(
+            index % cells,
+            index / cells % cells,
+            z / cell_texels + index / (cells * cells) - 1,
+        );
+        let seed = hash::hash_cell(cell.truncate(), (cells + (cell.z & (cells - 1))) as u32);
+        let within = hash::unit2(seed).extend(hash::unit2(hash::mix(seed)).x);
+        let center = (cell.as_vec3() + within) * cell_texels as f32;
+        let around = |middle: f32| middle as i32 - cell_texels..=middle as i32 + cell_texels;
+        for y in around(center.y) {
+            for x in around(center.x) {
+                let offset = Vec3::new(x as f32, y as f32, z as f32) - center;
+                let square = &mut squares[((y & (side - 1)) * side + (x & (side - 1))) as usize];
+                *square = square.min(offset.length_squared() / cell_texels.pow(2) as f32);
+            }
+        }
     }
+    squares
 }
 
-/// One layer for each slice of the volume. Red is the slice and green the next, so that one fetch
-/// and a blend filter in all three directions.
-pub fn generate(side: usize) -> Vec<Vec<u8>> {
-    let (broad, fine) = (billows(4), billows(8));
-    let slices: Vec<Vec<u8>> = (0..side)
-        .into_par_iter()
-        .map(|z| {
-            let point = |index: usize| {
-                Vec3::new((index % side) as f32, (index / side) as f32, z as f32) / side as f32
-            };
-            (0..side * side)
-                .map(point)
-                .map(|point| (170.0 * broad(point) + 85.0 * fine(point)) as u8)
-                .collect()
-        })
-        .collect();
-    let pair = |z: usize| {
-        slices[z]
-            .iter()
-            .zip(&slices[(z + 1) % side])
-            .flat_map(|(&own, &next)| [own, next])
-            .collect()
+/// Half floats, slice after slice, that are highest in the middle of a billow. Their mean is 0 and
+/// their standard deviation 1. `side` is a power of two.
+pub fn generate(side: u32) -> Vec<u8> {
+    let side = side as i32;
+    let slice = |z: i32| {
+        let mut sums = vec![0.0; (side * side) as usize];
+        for (cells, weight) in OCTAVES {
+            for (sum, square) in sums.iter_mut().zip(cellular_slice(side, cells, z)) {
+                *sum -= weight * square;
+            }
+        }
+        sums
     };
-    (0..side).map(pair).collect()
+    let texels: Vec<f32> = (0..side).into_par_iter().flat_map_iter(slice).collect();
+    let mean_of = |term: &dyn Fn(f32) -> f32| {
+        (texels.iter().map(|&it| f64::from(term(it))).sum::<f64>() / texels.len() as f64) as f32
+    };
+    let mean = mean_of(&|it| it);
+    let deviation = mean_of(&|it| (it - mean).powi(2)).sqrt();
+    let encode = |texel: &f32| f16::from_f32((texel - mean) / deviation).to_ne_bytes();
+    texels.iter().flat_map(encode).collect()
 }

@@ -1,6 +1,7 @@
 //! Generated plants, rocks and textures. Nothing here reads a file or touches Vulkan.
 
 pub(crate) mod card_texture;
+pub(crate) mod cloud_field;
 pub(crate) mod cloud_texture;
 pub(crate) mod ground_texture;
 pub(crate) mod mips;

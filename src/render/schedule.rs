@@ -116,7 +116,7 @@ impl Features {
         has_changed |= self.plants.plan(device, plan, scene, &self.grass);
         has_changed |=
             (self.interaction).plan(plan, scene, view, self.grass.frame().tallest_canopy_m);
-        has_changed |= self.sky.plan(plan, scene);
+        has_changed |= self.sky.plan(plan, scene, view, &self.terrain);
         has_changed |= self.water.plan(scene);
         self.meshes.set_hybrid(visibility::is_hybrid(device, view));
         self.overlay.plan(view);
@@ -271,6 +271,7 @@ impl Features {
         if stage.is_lit() {
             shading.record(commands, plan, surfaces)?;
             self.water.record(commands, surfaces, shading, post)?;
+            shading.cover_with_clouds(commands, surfaces)?;
             if let Some(embed) = embed {
                 embed.composite(commands, surfaces, shading)?;
             }

@@ -45,7 +45,8 @@ impl Commands<'_> {
         Ok(())
     }
 
-    /// Fills a new texture and leaves it ready to sample. Each layer holds its mips back to back.
+    /// Fills a new texture and leaves it ready to sample. Each layer holds its mips, or a volume's
+    /// slices, back to back.
     pub fn upload_texture(&mut self, target: &Image, layers: &[&[u8]]) -> Result<()> {
         let texel_bytes = texel_bytes_of(target);
         let layer_count = target.desc().layers.unwrap_or(1) as usize;
@@ -63,8 +64,11 @@ impl Commands<'_> {
             let mut offset = source.offset;
             for mip in 0..target.desc().mips {
                 let size = (target.size() >> mip).max(UVec2::ONE);
-                let region = image_region(size, mip, layer).buffer_offset(offset);
-                offset += size.as_u64vec2().element_product() * u64::from(texel_bytes);
+                let slices = target.desc().slices.unwrap_or(1);
+                let region = image_region(size, mip, layer)
+                    .image_extent(extent(size).depth(slices))
+                    .buffer_offset(offset);
+                offset += size.as_u64vec2().element_product() * u64::from(slices * texel_bytes);
                 assert!(
                     offset <= source.offset + source.range,
                     "a texture lacks mips"

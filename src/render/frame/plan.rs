@@ -168,7 +168,10 @@ impl Plan {
             lod_eye: self.lens.eye,
             eye_height_m: self.lens.eye_height_m,
             previous_lod_eye: local(&before.lod_camera),
-            sun: sun.direction(),
+            sun: match self.embedding.light {
+                Some(_) => sun.direction(),
+                None => scene.sky.key_light(sun.direction()),
+            },
             has_fine_detail: self.preset.has_fine_detail.into(),
             ..Frame::zeroed()
         }

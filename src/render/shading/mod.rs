@@ -76,6 +76,7 @@ pub struct Shading {
     uniform: Uniform<ShadingFrame>,
     targets: Targets,
     sky: Kernel,
+    clouds: Kernel,
     ground: Kernel,
     grass: Kernel,
     plants: Kernel,
@@ -88,6 +89,7 @@ impl Shading {
             uniform: Uniform::new(device, "shading frame")?,
             targets,
             sky: Kernel::new(&shaders::SHADING_SKY_COMP),
+            clouds: Kernel::new(&shaders::SHADING_CLOUDS_COMP),
             ground: Kernel::new(&shaders::SHADING_GROUND_COMP),
             grass: Kernel::new(&shaders::SHADING_GRASS_COMP),
             plants: Kernel::new(&shaders::SHADING_PLANT_COMP),
@@ -152,6 +154,16 @@ impl Shading {
             }
             Ok(())
         })
+    }
+
+    /// Lays clouds over the land and water behind them, if there can be any.
+    pub fn cover_with_clouds(&self, commands: &mut Commands, surfaces: Surfaces) -> Result<()> {
+        if !surfaces.sky.may_hide_land() {
+            return Ok(());
+        }
+        self.barrier(commands, ComputeWrite, ComputeWrite);
+        let (inputs, size): (Inputs, _) = (&[self, &surfaces], self.radiance().size());
+        commands.pass_over(c"cloud_cover", &self.clouds, &[], inputs, size)
     }
 }
 

@@ -1,26 +1,28 @@
 //! The atmosphere's tables, the clouds, and the light that comes of them.
 
+mod cloud_layer;
+mod clouds;
+
 use std::sync::Arc;
 
 use ash::vk::Format;
 use bytemuck::Zeroable;
-use glam::{DVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{UVec2, Vec3};
 
-use super::frame::{Common, Plan, Texture, Uniform};
+use self::clouds::Clouds;
+use super::frame::{Common, Plan, Uniform};
+use super::options::View;
+use super::terrain::Terrain;
 use crate::gpu::Access::{ComputeRead, ComputeWrite};
-use crate::gpu::shaders::{self, Binding, CLOUD_NOISE_SIDE, SkyFrame};
+use crate::gpu::shaders::{self, Binding, SkyFrame};
 use crate::gpu::{
     Bindings, Buffer, Commands, Descriptor, Device, Image, ImageDesc, Kernel, Result, Sampling,
     Shader,
 };
-use crate::math::hash;
-use crate::procedural::cloud_texture;
-use crate::scene::Scene;
+use crate::scene::{self, Scene};
 
 /// The sky is made again after a climb of this much.
 const CLIMB_STEP_M: i32 = 20;
-/// Clouds ride a wind this many times as fast as the grass feels.
-const CLOUD_SPEED: f64 = 2.5;
 
 /// A look-up table and the shader that fills it.
 struct Lut {
@@ -31,16 +33,16 @@ struct Lut {
 /// What the tables were made for.
 #[derive(Clone, Copy)]
 struct Made {
-    /// With its clouds held still.
+    /// Without the place of its clouds.
     weather: SkyFrame,
-    sun: Vec3,
+    key_light: Vec3,
     has_engine_light: bool,
     altitude_m: i32,
 }
 
 pub struct Sky {
     uniform: Uniform<SkyFrame>,
-    cloud_noise: Texture,
+    clouds: Clouds,
     transmittance: Lut,
     multiple_scattering: Lut,
     view: Lut,
@@ -62,23 +64,16 @@ impl Sky {
             Image::new(device, name, desc.sampled(Sampling::Clamped))
                 .map(|image| Lut { image, kernel })
         };
-        let clouds = ImageDesc::texture(Format::R8G8_UNORM, UVec2::splat(CLOUD_NOISE_SIDE))
-            .array(CLOUD_NOISE_SIDE)
-            .with_mips(1);
         Ok(Self {
             uniform: Uniform::new(device, "sky frame")?,
-            cloud_noise: Texture::new(
-                "cloud noise",
-                clouds,
-                cloud_texture::generate(CLOUD_NOISE_SIDE as usize),
-            ),
+            clouds: Clouds::new(device)?,
             transmittance: lut("transmittance", [256, 48], &shaders::SKY_TRANSMITTANCE_COMP)?,
             multiple_scattering: lut(
                 "multiple scattering",
                 [48, 16],
                 &shaders::SKY_MULTIPLE_SCATTERING_COMP,
             )?,
-            view: lut("sky view", [96, 64], &shaders::SKY_VIEW_COMP)?,
+            view: lut("sky view", [160, 64], &shaders::SKY_VIEW_COMP)?,
             light: Buffer::new(device, "light", size_of::<shaders::Light>())?,
             meter: Kernel::new(&shaders::SKY_LIGHT_COMP),
             relight: Kernel::new(&shaders::SKY_RELIGHT_COMP),
@@ -89,34 +84,41 @@ impl Sky {
     }
 
     /// Returns whether the weather differs from the last frame's.
-    pub fn plan(&mut self, plan: &Plan, scene: &Scene) -> bool {
+    pub fn plan(&mut self, plan: &Plan, scene: &Scene, view: &View, terrain: &Terrain) -> bool {
         let (embedding, origin) = (&plan.embedding, plan.frame.origin);
+        let sun = view.sun.as_ref().unwrap_or(&scene.sun).direction();
         let weather = SkyFrame {
             engine_sun_irradiance: embedding.light.map_or(Vec3::ZERO, |it| it.sun_irradiance),
             engine_sky_irradiance: embedding.light.map_or(Vec3::ZERO, |it| it.sky_irradiance),
             haze: scene.sky.haze,
             exposure: scene.render.exposure.exp2(),
-            cloud_offset_m: Vec2::ZERO,
+            sun,
+            nightfall: match embedding.light {
+                Some(_) => 0.0,
+                None => scene::Sky::nightfall(sun),
+            },
+            moon_phase: scene.sky.moon_phase,
+            cirrus: scene.sky.cirrus,
+            overcast: scene.sky.overcast,
             cloud_cover: if embedding.has_sky() {
                 scene.sky.clouds
             } else {
                 0.0
             },
             cloud_height_m: scene.sky.cloud_height,
-            cloud_steps: plan.preset.cloud_steps,
             is_drawn: embedding.has_sky().into(),
             ..Zeroable::zeroed()
         };
         let wanted = Made {
             weather,
-            sun: plan.frame.sun,
+            key_light: plan.frame.sun,
             has_engine_light: embedding.light.is_some(),
             altitude_m: origin.y,
         };
         let made = self.made.filter(|_| !plan.has_new_shaders);
         let holds = made.is_some_and(|made| {
-            (made.weather, made.sun, made.has_engine_light)
-                == (weather, wanted.sun, wanted.has_engine_light)
+            (made.weather, made.key_light, made.has_engine_light)
+                == (weather, wanted.key_light, wanted.has_engine_light)
                 && (made.altitude_m - origin.y).abs() <= CLIMB_STEP_M
         });
         let is_lit = embedding.stage.is_lit();
@@ -128,21 +130,23 @@ impl Sky {
             made
         };
 
-        let period_m = DVec2::splat(shaders::CLOUD_PERIOD_M.into());
-        let start_m = hash::unit2(hash::mix(scene.seed)).as_dvec2() * period_m;
-        let offset_m = start_m + origin.xz().as_dvec2() - plan.drift_m * CLOUD_SPEED;
-        self.uniform.set(SkyFrame {
-            cloud_offset_m: offset_m.rem_euclid(period_m).as_vec2(),
-            ..weather
-        })
+        let layer = self
+            .clouds
+            .plan(plan, scene, &weather, terrain.draws_water());
+        self.uniform.set(SkyFrame { layer, ..weather })
+    }
+
+    /// Whether a cloud can lie between the eye and the land.
+    pub fn may_hide_land(&self) -> bool {
+        self.clouds.may_hide_land()
     }
 
     pub fn upload(&mut self, commands: &mut Commands, plan: &Plan) -> Result<()> {
-        self.cloud_noise.upload(commands)?;
+        self.clouds.upload(commands, plan)?;
         self.uniform.upload(commands, plan)
     }
 
-    /// Makes the tables that are stale, each from the one before.
+    /// Makes the tables that are stale, each from the one before, and then the clouds.
     pub fn record(&self, commands: &mut Commands, plan: &Plan, common: &Common) -> Result<()> {
         let inputs: crate::gpu::Inputs = &[self, common];
         for (name, Lut { image, kernel }, is_stale) in [
@@ -170,7 +174,7 @@ impl Sky {
             }
             commands.barrier(&[(&self.light, ComputeWrite, ComputeRead)]);
         }
-        Ok(())
+        self.clouds.record(commands, inputs)
     }
 }
 
@@ -178,12 +182,11 @@ impl Bindings for Sky {
     fn get(&self, binding: Binding) -> Option<Descriptor> {
         Some(match binding {
             Binding::SkyFrame => self.uniform.descriptor(),
-            Binding::CloudNoise => self.cloud_noise.descriptor()?,
             Binding::Transmittance => self.transmittance.image.descriptor(),
             Binding::MultipleScattering => self.multiple_scattering.image.descriptor(),
             Binding::SkyView => self.view.image.descriptor(),
             Binding::Light => self.light.descriptor(),
-            _ => return None,
+            _ => return self.clouds.get(binding),
         })
     }
 }
