@@ -11,6 +11,10 @@ const float PLANET_KM = 6360.0;
 const float AIR_KM = 100.0;
 // The sun's irradiance above the air. Large, so that twilight stays inside a half float's range.
 const float SUN_IRRADIANCE = 1000.0;
+// Three wavelengths stand for the whole spectrum, and leave the sky duller and the clouds yellower than
+// a camera that is balanced for daylight sees them. These factors are matched to photographs.
+const vec3 SKY_BLUE = vec3(1.08, 1.34, 1.52);
+const vec3 CLOUD_WHITE = vec3(0.93, 1.0, 1.12);
 // Grassland, as seen from the sky.
 const vec3 LAND_ALBEDO = vec3(0.09, 0.11, 0.05);
 

@@ -33,11 +33,13 @@ void main() {
         vec3 at = along_ray(start, direction, distance_m);
         if (at.y > layer_top_m()) break;
         float depth_m = heap_depth_m(at);
-        vec4 billow = vec4(0.0);
-        if (depth_m > -BILLOW_REACH_M) billow = billows(at, depth_m, weights);
-        depth_m = cloud_depth_m(at, depth_m, billow);
-        float edge_m = max(edge_width_m(at, billow), texel_m);
-        optical_depth += STOPPED_SHARE * EXTINCTION_PER_M * step_m * mean_density(before_m / edge_m, depth_m / edge_m);
+        float edge_m = texel_m;
+        if (depth_m > -BILLOW_REACH_M) {
+            CloudPoint cloud = cloud_point(at, depth_m, weights);
+            depth_m = cloud.depth_m;
+            edge_m = max(cloud.edge_m, edge_m);
+        }
+        optical_depth += STOPPED_SHARE * extinction_per_m(at.y) * step_m * mean_density(before_m / edge_m, depth_m / edge_m);
         if (depth_m > 0.0) top_m = at.y + 2.0 * depth_m;
         step_m = max(-depth_m - 0.5 * BILLOW_REACH_M, MIN_STEP_M);
         distance_m += step_m;

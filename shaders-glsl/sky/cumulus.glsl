@@ -15,10 +15,10 @@ const float VOXEL_M = CLOUD_PERIOD_M / float(CLOUD_FIELD_SIDE);
 const vec4 BILLOW_REPEATS = vec4(23.0, 83.0, 293.0, 1021.0);
 const vec4 BILLOW_M = vec4(52.0, 21.0, 8.0, 2.6);
 // Billows reach no farther than this out of a heap, or this far below the base.
-const float BILLOW_REACH_M = 130.0;
-const float BASE_SAG_M = 60.0;
-// Of the thick of a cloud.
-const float EXTINCTION_PER_M = 0.05;
+const float BILLOW_REACH_M = 170.0;
+const float BASE_SAG_M = 40.0;
+// Depth grows this much faster above the base than inside the sides, which keeps the base flat.
+const float BASE_STEEPNESS = 1.6;
 
 float layer_top_m() { return sky_frame.layer.top_m + BILLOW_REACH_M; }
 
@@ -35,46 +35,61 @@ vec4 billow_weights(float footprint_m) {
     return clamp(size_m / footprint_m - 1.0, 0.0, 1.0);
 }
 
-// Those with no weight are not read.
-vec4 billows(vec3 at, float heap_m, vec4 weights) {
+// The cloud at a point.
+struct CloudPoint {
+    float depth_m;  // inside its surface
+    float edge_m;   // the depth over which it thickens
+    vec4 billows;   // each octave, in standard deviations
+};
+
+// Octaves with no weight are not read.
+CloudPoint cloud_point(vec3 at, float heap_m, vec4 weights) {
     // Sliding the finer octaves by the distance field hides that they repeat.
-    vec3 uvw = at / CLOUD_PERIOD_M;
-    vec3 slid = uvw + heap_m * vec3(0.3, -0.2, 0.25) / CLOUD_PERIOD_M;
-    vec4 values = vec4(0.0);
-    values.x = textureLod(cloud_noise, uvw.xzy * BILLOW_REPEATS.x, 0.0).x;
-    if (weights.y > 0.0) values.y = textureLod(cloud_noise, slid.zxy * BILLOW_REPEATS.y, 0.0).x;
-    if (weights.z > 0.0) values.z = textureLod(cloud_noise, slid.xyz * BILLOW_REPEATS.z, 0.0).x;
-    if (weights.w > 0.0) values.w = textureLod(cloud_noise, slid.zyx * BILLOW_REPEATS.w, 0.0).x;
-    return values * weights;
+    const vec3 SLIDE = vec3(0.3, -0.2, 0.25);
+    vec3 uvw = (at + heap_m * SLIDE) / CLOUD_PERIOD_M;
+    vec4 billows = vec4(0.0);
+    billows.x = textureLod(cloud_noise, at.xzy * (BILLOW_REPEATS.x / CLOUD_PERIOD_M), 0.0).x;
+    if (weights.y > 0.0) billows.y = textureLod(cloud_noise, uvw.zxy * BILLOW_REPEATS.y, 0.0).x;
+
+    // Rising tops are crisp. Low down, and higher in the creases, the cloud is evaporating: its edge
+    // is wide, and its finest billows are drawn out into wisps.
+    const vec2 RAGGED_HEIGHT_M = vec2(60.0, 620.0);
+    const float CREASE_M = 130.0;
+    const vec2 EDGE_M = vec2(14.0, 120.0);
+    const vec3 WISP_M = vec3(15.0, 7.0, -11.0);
+    const vec4 RAGGED_GAIN = vec4(0.0, 0.2, 0.7, 1.4);
+    float ragged = fade_out(RAGGED_HEIGHT_M.x, RAGGED_HEIGHT_M.y, at.y + CREASE_M * billows.x);
+    uvw += WISP_M * (ragged * billows.y / CLOUD_PERIOD_M);
+    if (weights.z > 0.0) billows.z = textureLod(cloud_noise, uvw.xyz * BILLOW_REPEATS.z, 0.0).x;
+    if (weights.w > 0.0) billows.w = textureLod(cloud_noise, uvw.zyx * BILLOW_REPEATS.w, 0.0).x;
+    billows *= weights;
+
+    // The base is as rough as this share of each octave, and meets the sides in a curve of this size.
+    const vec4 BASE_ROUGHNESS = vec4(0.35, 0.55, 0.6, 0.6);
+    const float RIM_M = 70.0;
+    // A soft edge starts this share of its width outside the surface, or it would shrink the cloud.
+    const float SPREAD = 0.3;
+    float edge_m = within(EDGE_M, ragged);
+    vec4 moved_m = billows * BILLOW_M * (1.0 + RAGGED_GAIN * ragged);
+    float side_m = heap_m + dot(moved_m, vec4(1.0)) + SPREAD * edge_m;
+    float base_m = BASE_STEEPNESS * at.y + dot(moved_m, BASE_ROUGHNESS);
+    return CloudPoint(min(side_m, base_m) - 0.25 * RIM_M * square(saturate(1.0 - abs(side_m - base_m) / RIM_M)), edge_m, billows);
 }
 
-// Metres inside the cloud itself.
-float cloud_depth_m(vec3 at, float heap_m, vec4 billow) {
-    // The base is as rough as this share of each octave.
-    const vec4 BASE_ROUGHNESS = vec4(0.25, 0.4, 0.6, 0.8);
-    // It meets the sides in a curve of about this size.
-    const float RIM_M = 90.0;
-    float side_m = heap_m + dot(billow, BILLOW_M);
-    float base_m = at.y + dot(billow, BILLOW_M * BASE_ROUGHNESS);
-    return min(side_m, base_m) - 0.25 * RIM_M * square(saturate(1.0 - abs(side_m - base_m) / RIM_M));
+// Of the thick of a cloud. Air goes on condensing as it rises, so the tops are the densest.
+float extinction_per_m(float height_m) {
+    const vec2 PER_M = vec2(0.028, 0.08);
+    const float DENSEST_M = 900.0;
+    return within(PER_M, saturate(height_m / DENSEST_M));
 }
 
-// The depth over which a cloud thickens. Rising tops are crisp, and the base and its rim are ragged.
-float edge_width_m(vec3 at, vec4 billow) {
-    const float CRISP_M = 12.0;
-    const float RAGGED_M = 130.0;
-    const float RAGGED_HEIGHT_M = 260.0;
-    const float CREASE_M = 90.0;  // creases are ragged this much higher, for each unit of their depth
-    return mix(CRISP_M, RAGGED_M, square(saturate(1.0 - (at.y + CREASE_M * billow.x) / RAGGED_HEIGHT_M)));
-}
-
-// The mean density, from 0 to 1, between two depths that are given in edge widths. Taking the depth as
-// linear between samples is what spares the march both bands and noise.
+// The mean density, from 0 to 1, between two depths that are given in edge widths. Density is the
+// square of depth, and depth is taken as linear between samples, which spares the march bands and noise.
 float mean_density(float from, float to) {
     vec2 ends = vec2(from, to);
     vec2 clamped = clamp(ends, 0.0, 1.0);
-    vec2 integrals = 0.5 * clamped * clamped + max(ends - 1.0, 0.0);
-    return abs(to - from) < 1e-2 ? clamped.x : (integrals.y - integrals.x) / (to - from);
+    vec2 integrals = clamped * clamped * clamped / 3.0 + max(ends - 1.0, 0.0);
+    return abs(to - from) < 1e-2 ? clamped.x * clamped.y : (integrals.y - integrals.x) / (to - from);
 }
 
 #endif

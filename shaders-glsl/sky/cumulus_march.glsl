@@ -38,9 +38,12 @@ vec3 behind_air(vec3 radiance, vec3 direction, float distance_m) {
     for (int node = 0; node < 2; node++) {
         extinction += 0.5 * air_at(eye_altitude_km() + 1e-3 * along_ray(vec3(0.0), direction, NODES[node] * distance_m).y).extinction;
     }
-    vec3 transmittance = exp(-extinction * (1e-3 * distance_m));
+    // The air that cumulus grows in is humid, and its droplets dim all colours alike.
+    const float HUMID_PER_KM = 0.014;
+    float humid = exp(-HUMID_PER_KM * 1e-3 * distance_m);
+    vec3 transmittance = exp(-extinction * (1e-3 * distance_m)) * humid;
     vec3 to_space = sun_transmittance(eye_altitude_km(), direction.y) * overcast_transmittance();
-    vec3 in_front = min((1.0 - transmittance) / (1.0 - to_space), 1.0);
+    vec3 in_front = min((1.0 - transmittance) / (1.0 - to_space * humid), 1.0);
     // Air under a crowded sky is mostly in shadow.
     const float SHADED_AIR = 0.6;
     return radiance * transmittance + clear_sky(direction) * in_front * (1.0 - SHADED_AIR * sky_frame.cloud_cover * sqrt(transmittance));
@@ -98,16 +101,16 @@ float march_opacity(vec3 direction, vec2 span_m, float texel_rad, out float near
         float clear_m = -depth_m - 0.5 * BILLOW_REACH_M;
         float edge_m = footprint_m;
         if (depth_m > -BILLOW_REACH_M) {
-            vec4 billow = billows(at, depth_m, billow_weights(footprint_m));
-            depth_m = cloud_depth_m(at, depth_m, billow);
-            edge_m = max(edge_width_m(at, billow), edge_m);
+            CloudPoint cloud = cloud_point(at, depth_m, billow_weights(footprint_m));
+            depth_m = cloud.depth_m;
+            edge_m = max(cloud.edge_m, edge_m);
             clear_m = CAUTION * abs(depth_m);
         }
         float density = mean_density(before_m / edge_m, depth_m / edge_m);
         if (density * step_m > 0.0) {
             // Only the part of the step that is in the cloud holds any of it.
             float entered = before_m < 0.0 ? depth_m / (depth_m - before_m) : 1.0;
-            transmittance = absorb(transmittance, distance_m, entered * step_m, EXTINCTION_PER_M * density * step_m);
+            transmittance = absorb(transmittance, distance_m, entered * step_m, extinction_per_m(at.y) * density * step_m);
         } else if (depth_m < -0.5 * BILLOW_REACH_M) {
             close_slab();
         }
@@ -137,8 +140,7 @@ CloudRay march_clouds(vec3 direction, vec2 span_m, float texel_rad) {
     vec2 total = vec2(0.0);
     for (int index = 0; index < slab_count; index++) {
         float distance_m = slabs[index].y / slabs[index].x;
-        vec3 at = along_ray(cloud_space(frame.eye), direction, distance_m);
-        vec3 radiance = cumulus_radiance(at, direction, cloud_light(direction, distance_m), distance_m * texel_rad + 1e-3);
+        vec3 radiance = cumulus_radiance(direction, distance_m, distance_m * texel_rad + 1e-3);
         sum += vec4(behind_air(radiance, direction, distance_m), 1.0) * (slabs[index].x * fade_out(FARTHEST_CLOUD_M.x, FARTHEST_CLOUD_M.y, distance_m));
         total += slabs[index];
     }

@@ -30,7 +30,7 @@ void main() {
     vec3 direct = key_irradiance() * overcast_transmittance();
     vec3 sun = direct * sun_transmittance(altitude_km, frame.sun.y);
     vec3 cloud_sun = direct * sun_transmittance(altitude_km + 1e-3 * sky_frame.cloud_height_m, frame.sun.y);
-    vec3 cloud_glow = cloud_sun * (CLOUD_GLOW * sky_frame.cloud_cover * (CLOUD_SIDE_LIGHT + saturate(frame.sun.y)));
+    vec3 cloud_glow = CLOUD_WHITE * cloud_sun * (CLOUD_GLOW * sky_frame.cloud_cover * (CLOUD_SIDE_LIGHT + saturate(frame.sun.y)));
 
     // First-order spherical harmonics, convolved with the cosine lobe (Ramamoorthi and Hanrahan, "An
     // Efficient Representation for Irradiance Environment Maps", 2001).

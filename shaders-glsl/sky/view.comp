@@ -30,8 +30,8 @@ vec3 scattered(vec3 ray, vec3 to_light) {
         AirStep at = air_step(altitude_km, ray, to_light, length_km, next, STEPS, transmittance);
         vec3 direct = SUN_IRRADIANCE * sun_transmittance(at.altitude_km, at.sun_rise);
         vec3 indirect = textureLod(multiple_scattering_table, sun_table_uv(at.altitude_km, at.sun_rise), 0.0).rgb;
-        radiance += at.weight * (direct * (at.air.rayleigh * rayleigh_phase + at.air.mie * mie_phase)
-                               + indirect * (at.air.rayleigh + at.air.mie));
+        radiance += at.weight * (SKY_BLUE * at.air.rayleigh * (direct * rayleigh_phase + indirect)
+                               + CLOUD_WHITE * at.air.mie * (direct * mie_phase + indirect));
     }
     return radiance;
 }
@@ -48,7 +48,7 @@ vec3 overcast_sky(vec3 ray, vec3 to_light) {
     // The clear sky lights the sheet too. Its irradiance is about this many times its radiance at 45 degrees.
     const float SKY_IRRADIANCE = 1.5 * PI;
     const vec2 HALF_WAY_UP = vec2(0.7071);
-    vec3 direct = SUN_IRRADIANCE * sun_transmittance(eye_altitude_km() + OVERCAST_HEIGHT_KM, to_light.y) * saturate(to_light.y);
+    vec3 direct = CLOUD_WHITE * SUN_IRRADIANCE * sun_transmittance(eye_altitude_km() + OVERCAST_HEIGHT_KM, to_light.y) * saturate(to_light.y);
     vec3 aside = level_vector(perpendicular(direction_of(to_light.xz))) * HALF_WAY_UP.x + UP * HALF_WAY_UP.y;
     vec3 skylight = SKY_IRRADIANCE * scattered(normalize(aside), to_light);
     float gradient = (1.0 + 2.0 * ray.y) / (3.0 * CIE_IRRADIANCE);

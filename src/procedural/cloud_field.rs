@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use crate::math::hash;
 
 /// The least and greatest radius of a cloud's base, in metres.
-const RADIUS_M: [f32; 2] = [170.0, 1700.0];
+const RADIUS_M: [f32; 2] = [190.0, 1700.0];
 /// The number of clouds larger than a radius falls by this power of it.
 const SIZE_EXPONENT: f32 = 1.15;
 /// In a full sky, clouds are this many times as wide.
@@ -22,7 +22,7 @@ const FULL_SKY_WIDENING: f32 = 1.8;
 const FULLEST: f32 = 0.97;
 /// Clouds hide more of the sky than of the ground, since their sides show. A thin cover of the
 /// sky covers this much less of the ground.
-const GROUND_PER_SKY: f32 = 0.6;
+const GROUND_PER_SKY: f32 = 0.42;
 /// The share of its circle that a heap's base fills.
 const FILLED: f32 = 0.62;
 /// Distances are exact up to this, and no farther. More lets a ray skip faster, and costs time here.
@@ -74,9 +74,9 @@ fn heap(center_m: Vec2, radius_m: f32, ceiling_m: f32, rng: &mut Rng, all: &mut 
     /// A cloud has one column of thermals for each so many metres of its radius, and two more.
     const COLUMN_M: f32 = 85.0;
     /// Its height over its radius: from cumulus humilis to congestus.
-    const TALLNESS: [f32; 2] = [0.55, 1.35];
+    const TALLNESS: [f32; 2] = [0.45, 1.25];
     /// Its length over the width that it would have if it were round.
-    const MAX_STRETCH: f32 = 1.45;
+    const MAX_STRETCH: f32 = 1.7;
     /// Wind shear moves a thermal sideways by this much for each metre that it rises.
     const LEAN: Vec2 = Vec2::new(0.22, 0.08);
     let height_m = (radius_m * rng.between(TALLNESS[0], TALLNESS[1])).min(ceiling_m);
@@ -126,7 +126,7 @@ fn thermals(grid: Grid, cover: f32) -> Vec<Thermal> {
         let mut rng = Rng(hash::mix(index));
         let place = Vec2::new(rng.next(), rng.next());
         let crowding = hash::gradient_noise((place * GROUPS as f32).as_dvec2(), GROUPS, 5);
-        if rng.next() > 0.5 + crowding + 0.6 * cover * cover {
+        if rng.next() > 0.35 + 1.3 * crowding + 0.8 * cover * cover {
             continue;
         }
         // The inverse of a truncated power law's distribution.
