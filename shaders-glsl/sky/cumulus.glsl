@@ -15,10 +15,10 @@ const float VOXEL_M = CLOUD_PERIOD_M / float(CLOUD_FIELD_SIDE);
 const vec4 BILLOW_REPEATS = vec4(23.0, 83.0, 293.0, 1021.0);
 const vec4 BILLOW_M = vec4(52.0, 21.0, 8.0, 2.6);
 // Billows reach no farther than this out of a heap, or this far below the base.
-const float BILLOW_REACH_M = 170.0;
+const float BILLOW_REACH_M = 190.0;
 const float BASE_SAG_M = 40.0;
 // Depth grows this much faster above the base than inside the sides, which keeps the base flat.
-const float BASE_STEEPNESS = 1.6;
+const float BASE_STEEPNESS = 2.4;
 
 float layer_top_m() { return sky_frame.layer.top_m + BILLOW_REACH_M; }
 
@@ -53,11 +53,11 @@ CloudPoint cloud_point(vec3 at, float heap_m, vec4 weights) {
 
     // Rising tops are crisp. Low down, and higher in the creases, the cloud is evaporating: its edge
     // is wide, and its finest billows are drawn out into wisps.
-    const vec2 RAGGED_HEIGHT_M = vec2(60.0, 620.0);
+    const vec2 RAGGED_HEIGHT_M = vec2(80.0, 640.0);
     const float CREASE_M = 130.0;
-    const vec2 EDGE_M = vec2(14.0, 120.0);
-    const vec3 WISP_M = vec3(15.0, 7.0, -11.0);
-    const vec4 RAGGED_GAIN = vec4(0.0, 0.2, 0.7, 1.4);
+    const vec2 EDGE_M = vec2(16.0, 210.0);
+    const vec3 WISP_M = vec3(9.0, 4.0, -7.0);
+    const vec4 RAGGED_GAIN = vec4(0.15, 0.6, 1.0, 1.6);
     float ragged = fade_out(RAGGED_HEIGHT_M.x, RAGGED_HEIGHT_M.y, at.y + CREASE_M * billows.x);
     uvw += WISP_M * (ragged * billows.y / CLOUD_PERIOD_M);
     if (weights.z > 0.0) billows.z = textureLod(cloud_noise, uvw.xyz * BILLOW_REPEATS.z, 0.0).x;
@@ -65,10 +65,10 @@ CloudPoint cloud_point(vec3 at, float heap_m, vec4 weights) {
     billows *= weights;
 
     // The base is as rough as this share of each octave, and meets the sides in a curve of this size.
-    const vec4 BASE_ROUGHNESS = vec4(0.35, 0.55, 0.6, 0.6);
+    const vec4 BASE_ROUGHNESS = vec4(0.7, 0.8, 0.8, 0.7);
     const float RIM_M = 70.0;
     // A soft edge starts this share of its width outside the surface, or it would shrink the cloud.
-    const float SPREAD = 0.3;
+    const float SPREAD = 0.2;
     float edge_m = within(EDGE_M, ragged);
     vec4 moved_m = billows * BILLOW_M * (1.0 + RAGGED_GAIN * ragged);
     float side_m = heap_m + dot(moved_m, vec4(1.0)) + SPREAD * edge_m;
@@ -78,7 +78,7 @@ CloudPoint cloud_point(vec3 at, float heap_m, vec4 weights) {
 
 // Of the thick of a cloud. Air goes on condensing as it rises, so the tops are the densest.
 float extinction_per_m(float height_m) {
-    const vec2 PER_M = vec2(0.028, 0.08);
+    const vec2 PER_M = vec2(0.035, 0.08);
     const float DENSEST_M = 900.0;
     return within(PER_M, saturate(height_m / DENSEST_M));
 }

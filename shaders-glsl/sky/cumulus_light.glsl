@@ -1,59 +1,96 @@
-// The light that a point inside a cumulus sends to the eye.
+// The light that a point inside a cumulus sends to the eye. Its constants are matched to photographs.
 #ifndef SKY_CUMULUS_LIGHT
 #define SKY_CUMULUS_LIGHT
 
 #include "sky/cloud_sunlight.glsl"
 #include "sky/cumulus.glsl"
 
-// The optical depth towards the sun, from samples that lie farther apart and see less detail as they go.
-float sunward_depth(vec3 at, CloudPoint cloud, vec4 weights) {
+// What lies between a point and the sun.
+struct Sunward {
+    float optical_depth;
+    float facing;  // about the cosine between the sun and the normal of the surface near by
+};
+
+// Samples lie farther apart, and see fewer octaves, as they go.
+Sunward look_sunward(vec3 at, float depth_m, vec4 weights) {
     const int SAMPLES = 6;
+    const vec4 SAMPLES_BY_OCTAVE = vec4(5.0, 3.0, 1.0, 0.0);
     const float FIRST_M = 14.0;
     const float GROWTH = 2.6;
-    float optical_depth = 0.0;
+    // The first few samples say which way the surface faces.
+    const int FACING_SAMPLES = 4;
+    // Edges widen by this share of the distance, for the paths that light takes round the straight one.
+    const float BLUR = 0.06;
+    Sunward sunward = Sunward(0.0, 0.0);
     float before_m = 0.0;
-    float depth_m = cloud.depth_m;
     float reach_m = FIRST_M;
     for (int index = 0; index < SAMPLES; index++) {
         vec3 point = at + frame.sun * reach_m;
-        vec4 seen = weights * step(vec4(float(index)), vec4(5.0, 3.0, 1.0, 0.0));
-        CloudPoint next = cloud_point(point, heap_depth_m(point), seen);
-        // The blur stands for all the paths that scattered light takes round the straight one.
-        const float BLUR = 0.06;
-        float width_m = next.edge_m + BLUR * reach_m;
-        optical_depth += extinction_per_m(point.y) * (reach_m - before_m) * mean_density(depth_m / width_m, next.depth_m / width_m);
-        depth_m = next.depth_m;
+        CloudPoint cloud = cloud_point(point, heap_depth_m(point), weights * step(float(index) + 0.5, SAMPLES_BY_OCTAVE));
+        float edge_m = cloud.edge_m + BLUR * reach_m;
+        float step_m = reach_m - before_m;
+        sunward.optical_depth += extinction_per_m(point.y) * step_m * mean_density(depth_m / edge_m, cloud.depth_m / edge_m);
+        if (index < FACING_SAMPLES) sunward.facing += saturate((depth_m - cloud.depth_m) / step_m) / float(FACING_SAMPLES);
+        depth_m = cloud.depth_m;
         before_m = reach_m;
         reach_m *= GROWTH;
     }
-    return optical_depth;
+
+    // Under a low sun, other clouds cast shadows from farther off. They are taken as blurred heaps.
+    const vec2 NEIGHBOURS_M = vec2(2900.0, 5200.0);
+    const vec2 NEIGHBOUR_EDGE_M = vec2(-250.0, 150.0);
+    const float NEIGHBOUR_DEPTH = 9.0;
+    for (int index = 0; index < 2; index++) {
+        vec3 point = along_ray(at, frame.sun, NEIGHBOURS_M[index]);
+        if (point.y > layer_top_m()) break;
+        sunward.optical_depth += NEIGHBOUR_DEPTH * square(ramp(NEIGHBOUR_EDGE_M.x, NEIGHBOUR_EDGE_M.y, min(heap_depth_m(point), point.y)));
+    }
+    return sunward;
 }
 
 // The share of the sun's irradiance that becomes radiance towards the eye. Each octave of scattering
 // reaches deeper than the last and remembers less of its direction (Wrenninge et al., "Oz: The Great
-// and Volumetric", 2013). The last is diffusion, which falls off as in a two-stream slab.
-float scattered_share(float cosine, float optical_depth, float enclosure) {
-    float single = mix(henyey_greenstein(cosine, 0.85), henyey_greenstein(cosine, -0.2), 0.35);
-    float few = henyey_greenstein(cosine, 0.5);
-    return 0.9 * single * exp(-optical_depth) + 0.8 * few * exp(-0.35 * optical_depth)
-         + enclosure * (0.27 * exp(-0.4 * optical_depth) + 0.11 / (1.0 + optical_depth * (0.12 + 0.004 * optical_depth)));
+// and Volumetric", 2013).
+float scattered_share(float cosine, Sunward sunward) {
+    // The octaves: once scattered, a few times, and turned back out of the lit side.
+    const vec3 WEIGHTS = vec3(0.8, 0.6, 0.24);
+    const vec3 ATTENUATIONS = vec3(1.0, 0.35, 0.3);
+    // Droplets throw most light forwards, which makes the silver lining, and some back.
+    const vec3 ANISOTROPIES = vec3(0.85, -0.2, 0.5);
+    const float BACK_SHARE = 0.35;
+    // A side that the sun only grazes turns this share as much back.
+    const float GRAZED = 0.25;
+    // What is left diffuses. It falls off as through a slab, and faster since it leaks from the sides.
+    const float DIFFUSE = 0.085;
+    const vec2 DIFFUSE_FALLOFF = vec2(0.11, 0.004);
+    float depth = sunward.optical_depth;
+    vec3 phases = vec3(mix(henyey_greenstein(cosine, ANISOTROPIES.x), henyey_greenstein(cosine, ANISOTROPIES.y), BACK_SHARE),
+                       henyey_greenstein(cosine, ANISOTROPIES.z), mix(GRAZED, 1.0, sunward.facing));
+    return dot(WEIGHTS * phases, exp(-ATTENUATIONS * depth)) + DIFFUSE / (1.0 + depth * (DIFFUSE_FALLOFF.x + DIFFUSE_FALLOFF.y * depth));
 }
 
+// The share of the sky that a point sees past the heaps over it.
+float open_sky(vec3 at) {
+    const vec2 OVERHEAD_M = vec2(150.0, 450.0);
+    const float SOFTNESS_M = 80.0;
+    const float HALVING_M = 220.0;
+    vec2 depths_m = vec2(heap_depth_m(at + UP * OVERHEAD_M.x), heap_depth_m(at + UP * OVERHEAD_M.y));
+    return 1.0 / (1.0 + dot(max(depths_m + SOFTNESS_M, 0.0), vec2(1.0 / HALVING_M)));
+}
+
+// For a point on a ray from the eye.
 vec3 cumulus_radiance(vec3 direction, float distance_m, float footprint_m) {
+    // The shares of the sky's light that come back from a buried point and an open one, and of the land's.
+    const vec2 SKY_SHARE = vec2(0.12, 0.75);
+    const float LAND_SHARE = 0.15;
+    // Each octave's creases take this much from the light, for each standard deviation.
+    const vec4 CREASE_SHADE = vec4(0.05, 0.06, 0.04, 0.02);
     vec3 at = along_ray(cloud_space(frame.eye), direction, distance_m);
     vec4 weights = billow_weights(footprint_m);
     CloudPoint cloud = cloud_point(at, heap_depth_m(at), weights);
-    vec4 billow = cloud.billows;
-    float optical_depth = sunward_depth(at, cloud, weights);
-
-    // Diffuse light leaks out of a billow that juts, and gathers in a crease: the "powder" look.
-    float enclosure = clamp(1.0 - dot(billow, vec4(0.04, 0.06, 0.05, 0.03)), 0.6, 1.2);
-    // The heaps overhead hide the sky.
-    const vec2 OVERHEAD_M = vec2(150.0, 450.0);
-    float overhead_m = max(heap_depth_m(at + UP * OVERHEAD_M.x) + 60.0, 0.0) + max(heap_depth_m(at + UP * OVERHEAD_M.y) + 60.0, 0.0);
-    float open = 1.0 / (1.0 + overhead_m / 200.0) * clamp(1.0 + dot(billow, vec4(0.08, 0.1, 0.06, 0.03)), 0.5, 1.3);
-    return sunlight_at_cloud(direction, distance_m) * scattered_share(dot(direction, frame.sun), optical_depth, enclosure)
-         + ambient_light(UP) * mix(0.15, 0.75, open) + ambient_light(-UP) * 0.2;
+    vec3 sun = sunlight_at_cloud(direction, distance_m) * scattered_share(dot(direction, frame.sun), look_sunward(at, cloud.depth_m, weights));
+    vec3 ambient = ambient_light(UP) * within(SKY_SHARE, open_sky(at)) + ambient_light(-UP) * LAND_SHARE;
+    return sun + ambient * exp(dot(cloud.billows, CREASE_SHADE));
 }
 
 #endif

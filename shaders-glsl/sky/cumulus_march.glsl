@@ -39,7 +39,7 @@ vec3 behind_air(vec3 radiance, vec3 direction, float distance_m) {
         extinction += 0.5 * air_at(eye_altitude_km() + 1e-3 * along_ray(vec3(0.0), direction, NODES[node] * distance_m).y).extinction;
     }
     // The air that cumulus grows in is humid, and its droplets dim all colours alike.
-    const float HUMID_PER_KM = 0.014;
+    const float HUMID_PER_KM = 0.024;
     float humid = exp(-HUMID_PER_KM * 1e-3 * distance_m);
     vec3 transmittance = exp(-extinction * (1e-3 * distance_m)) * humid;
     vec3 to_space = sun_transmittance(eye_altitude_km(), direction.y) * overcast_transmittance();

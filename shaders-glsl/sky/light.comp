@@ -23,6 +23,8 @@ const float METER_SUN_RISE = 0.5;
 const float METER_SKY = 1.5;
 // As cumulus closes over the sky, the meter discounts the sun by up to this share.
 const float METER_SHADE = 0.85;
+// At sunset the clouds get far more sun than the ground. This weight on the excess keeps their colour.
+const float METER_CLOUDS = 0.6;
 
 void main() {
     const int RAYS = 128;
@@ -47,6 +49,7 @@ void main() {
 
     float sunlit = 1.0 - METER_SHADE * square(square(sky_frame.cloud_cover));
     float metered = luminance(sun * sunlit * (METER_LOW_SUN + METER_SUN_RISE * saturate(frame.sun.y)) + METER_SKY * sky_irradiance);
+    metered += METER_CLOUDS * sqrt(sky_frame.cloud_cover) * luminance(cloud_sun - sun) * square(1.0 - saturate(frame.sun.y));
     float exposure = sky_frame.exposure * EXPOSURE_KEY / SUN_IRRADIANCE * pow(SUN_IRRADIANCE / metered, ADAPTATION);
     for (int channel = 0; channel < 3; channel++) light.ambient[channel] = ambient[channel] * exposure;
     light.sun = sun * exposure;

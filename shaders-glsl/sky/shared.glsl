@@ -6,6 +6,8 @@
 const float CLOUD_PERIOD_M = 32768.0;
 const uint CLOUD_FIELD_SIDE = 256u;
 const uint CLOUD_FIELD_LEVELS = 16u;
+// Cirrus and the overcast repeat after this one.
+const float SHEET_PERIOD_M = 131072.0;
 // The side of the volume of billows, in texels.
 const uint CLOUD_NOISE_SIDE = 64u;
 // Each texel of the clouds' picture is marched at least once in this many frames: a power of 4.
@@ -22,9 +24,10 @@ struct Light {
 
 // Where the clouds are. Cloud space moves with them, and its height is 0 at their bases.
 struct CloudLayer {
-    vec3 origin_m;  // of local space, in cloud space
-    float top_m;    // of the highest heap
-    uint steps;     // the most that a ray may take
+    vec3 origin_m;        // of local space, in cloud space
+    float top_m;          // of the highest heap
+    vec2 sheet_origin_m;  // the same origin, wrapped to the period of the sheets
+    uint steps;           // the most that a ray may take
 };
 
 struct SkyFrame {

@@ -9,7 +9,9 @@ layout(binding = BIND_MULTIPLE_SCATTERING) uniform sampler2D multiple_scattering
 layout(binding = BIND_SKY_VIEW, rgba16f) writeonly uniform image2D table;
 
 // Starlight and airglow, so that night is dark blue rather than nothing.
-const vec3 NIGHT_SKY = vec3(1.0e-4, 1.6e-4, 3.2e-4);
+const vec3 NIGHT_SKY = vec3(1.0e-4, 1.4e-4, 2.4e-4);
+// A moonlit sky is as blue as the day's, but the eye sees it darker and greyer.
+const vec3 MOONLIT_SKY = vec3(0.6, 0.48, 0.34);
 
 // What the air scatters along a ray from a light with the sun's irradiance.
 vec3 scattered(vec3 ray, vec3 to_light) {
@@ -24,13 +26,15 @@ vec3 scattered(vec3 ray, vec3 to_light) {
 
     float altitude_km = eye_altitude_km();
     float length_km = distance_to_space_km(altitude_km, ray.y);
+    const float HORIZON_RISE = 0.12;
+    vec3 blue = mix(SKY_BLUE, HORIZON_BLUE, exp(-ray.y / HORIZON_RISE));
     vec3 radiance = vec3(0.0);
     vec3 transmittance = vec3(1.0);
     for (int next = 0; next < STEPS; next++) {
         AirStep at = air_step(altitude_km, ray, to_light, length_km, next, STEPS, transmittance);
         vec3 direct = SUN_IRRADIANCE * sun_transmittance(at.altitude_km, at.sun_rise);
         vec3 indirect = textureLod(multiple_scattering_table, sun_table_uv(at.altitude_km, at.sun_rise), 0.0).rgb;
-        radiance += at.weight * (SKY_BLUE * at.air.rayleigh * (direct * rayleigh_phase + indirect)
+        radiance += at.weight * (blue * at.air.rayleigh * (direct * rayleigh_phase + indirect)
                                + CLOUD_WHITE * at.air.mie * (direct * mie_phase + indirect));
     }
     return radiance;
@@ -66,7 +70,7 @@ void main() {
     vec3 ray = sky_view_direction((vec2(gl_GlobalInvocationID.xy) + 0.5) / vec2(imageSize(table)));
     vec3 radiance = NIGHT_SKY;
     for (int index = 0; index < (sky_frame.nightfall > 0.0 ? 2 : 1); index++) {
-        radiance += sky_of(ray, index == 0 ? sky_frame.sun : frame.sun) * (index == 0 ? vec3(1.0) : moon_share());
+        radiance += sky_of(ray, index == 0 ? sky_frame.sun : frame.sun) * (index == 0 ? vec3(1.0) : MOONLIT_SKY * moon_share());
     }
     imageStore(table, ivec2(gl_GlobalInvocationID.xy), vec4(radiance, 1.0));
 }

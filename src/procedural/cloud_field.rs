@@ -24,7 +24,7 @@ const FULLEST: f32 = 0.97;
 /// sky covers this much less of the ground.
 const GROUND_PER_SKY: f32 = 0.42;
 /// The share of its circle that a heap's base fills.
-const FILLED: f32 = 0.62;
+const FILLED: f32 = 0.7;
 /// Distances are exact up to this, and no farther. More lets a ray skip faster, and costs time here.
 const REACH_M: f32 = 800.0;
 
@@ -71,7 +71,7 @@ impl Rng {
 
 /// Adds the thermals of one cloud. They are largest and rise highest near its middle.
 fn heap(center_m: Vec2, radius_m: f32, ceiling_m: f32, rng: &mut Rng, all: &mut Vec<Thermal>) {
-    /// A cloud has one column of thermals for each so many metres of its radius, and two more.
+    /// A cloud has one column of thermals for each so many metres of its radius, and three more.
     const COLUMN_M: f32 = 85.0;
     /// Its height over its radius: from cumulus humilis to congestus.
     const TALLNESS: [f32; 2] = [0.45, 1.25];
@@ -84,12 +84,12 @@ fn heap(center_m: Vec2, radius_m: f32, ceiling_m: f32, rng: &mut Rng, all: &mut 
         Vec2::from_angle(TAU * rng.next()),
         rng.between(1.0, MAX_STRETCH),
     );
-    let columns = 2 + (radius_m / COLUMN_M) as u32;
+    let columns = 3 + (radius_m / COLUMN_M) as u32;
     for column in 0..columns {
         let out = (column as f32 / columns as f32).sqrt();
-        let mut size_m = radius_m.powf(0.7) * rng.between(2.0, 3.6) * (1.15 - 0.45 * out);
+        let mut size_m = radius_m.powf(0.8) * rng.between(1.0, 1.95) * (1.15 - 0.45 * out);
         let offset = Vec2::from_angle(TAU * rng.next()) * Vec2::new(stretch, 1.0 / stretch);
-        let foot_m = center_m + axis.rotate(offset) * (0.8 * radius_m * out);
+        let foot_m = center_m + axis.rotate(offset) * (0.9 * radius_m * out);
         let top_m = height_m * (1.0 - 0.7 * out * out) * rng.between(0.55, 1.0);
         // The lowest is widest a little above the base, so that its rim is undercut.
         let mut level_m = (0.25 * size_m).min(top_m - 0.8 * size_m).max(-0.3 * size_m);

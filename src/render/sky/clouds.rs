@@ -10,7 +10,7 @@ use super::cloud_layer;
 use crate::gpu::Access::{self, ComputeRead, ComputeWrite};
 use crate::gpu::shaders::{
     self, Binding, CLOUD_FIELD_LEVELS, CLOUD_FIELD_SIDE, CLOUD_NOISE_SIDE, CLOUD_PERIOD_M,
-    CLOUD_REFRESH_FRAMES, CloudLayer, CloudRefresh, GROUP_SIDE, SkyFrame,
+    CLOUD_REFRESH_FRAMES, CloudLayer, CloudRefresh, GROUP_SIDE, SHEET_PERIOD_M, SkyFrame,
 };
 use crate::gpu::{
     Bindings, Commands, Descriptor, Device, Image, ImageDesc, Inputs, Kernel, Result, Sampling,
@@ -178,9 +178,11 @@ impl Clouds {
     ) -> CloudLayer {
         self.land_m = cloud_layer::land_altitude_m(plan, scene, self.land_m);
         let origin_m = cloud_layer::origin_m(plan, scene, self.land_m.unwrap_or(0.0));
-        let wrapped_m = (origin_m.xz()).rem_euclid(DVec2::splat(CLOUD_PERIOD_M.into()));
+        let [wrapped_m, sheet_origin_m] = [CLOUD_PERIOD_M, SHEET_PERIOD_M]
+            .map(|period_m| origin_m.xz().rem_euclid(DVec2::splat(period_m.into())));
         let mut layer = CloudLayer {
             origin_m: DVec3::new(wrapped_m.x, origin_m.y, wrapped_m.y).as_vec3(),
+            sheet_origin_m: sheet_origin_m.as_vec2(),
             steps: plan.preset.cloud_steps,
             ..Zeroable::zeroed()
         };
