@@ -14,7 +14,7 @@ const float SUN_IRRADIANCE = 1000.0;
 // Three wavelengths stand for the whole spectrum, and leave the sky duller and the clouds yellower than
 // a camera that is balanced for daylight sees them. These factors are matched to photographs.
 const vec3 SKY_BLUE = vec3(1.1, 1.34, 1.5);
-const vec3 HORIZON_BLUE = vec3(1.3, 1.36, 1.6);
+const vec3 HORIZON_BLUE = vec3(1.26, 1.4, 1.66);
 const vec3 CLOUD_WHITE = vec3(0.92, 1.0, 1.08);
 // Grassland, as seen from the sky.
 const vec3 LAND_ALBEDO = vec3(0.09, 0.11, 0.05);
@@ -89,7 +89,7 @@ vec3 sky_view_direction(vec2 uv) {
 // The moon's irradiance above the air, as a share of the sun's. It is some ten times the real one, to
 // stay in a half float's range, and blue, as moonlight looks to an eye that is used to the dark.
 vec3 moon_share() {
-    const vec3 FULL = vec3(2.1e-5, 2.7e-5, 3.9e-5);
+    const vec3 FULL = vec3(1.9e-5, 2.8e-5, 4.8e-5);
     // A half moon gives only about a tenth of a full one's light.
     return FULL * (sky_frame.nightfall * sky_frame.moon_phase * square(sky_frame.moon_phase));
 }

@@ -38,6 +38,7 @@ vec4 billow_weights(float footprint_m) {
 // The cloud at a point.
 struct CloudPoint {
     float depth_m;  // inside its surface
+    float broad_m;  // the same, without the two finest octaves
     float edge_m;   // the depth over which it thickens
     vec4 billows;   // each octave, in standard deviations
 };
@@ -57,23 +58,24 @@ CloudPoint cloud_point(vec3 at, float heap_m, vec4 weights) {
     const float CREASE_M = 130.0;
     const vec2 EDGE_M = vec2(16.0, 210.0);
     const vec3 WISP_M = vec3(9.0, 4.0, -7.0);
-    const vec4 RAGGED_GAIN = vec4(0.15, 0.6, 1.0, 1.6);
+    const vec4 RAGGED_GAIN = vec4(0.15, 0.6, 1.0, 0.6);
     float ragged = fade_out(RAGGED_HEIGHT_M.x, RAGGED_HEIGHT_M.y, at.y + CREASE_M * billows.x);
     uvw += WISP_M * (ragged * billows.y / CLOUD_PERIOD_M);
     if (weights.z > 0.0) billows.z = textureLod(cloud_noise, uvw.xyz * BILLOW_REPEATS.z, 0.0).x;
     if (weights.w > 0.0) billows.w = textureLod(cloud_noise, uvw.zyx * BILLOW_REPEATS.w, 0.0).x;
     billows *= weights;
 
-    // The base is as rough as this share of each octave, and meets the sides in a curve of this size.
-    const vec4 BASE_ROUGHNESS = vec4(0.7, 0.8, 0.8, 0.7);
+    // The base is as rough as this share of the sides, and meets the sides in a curve of this size.
+    const float BASE_ROUGHNESS = 0.75;
     const float RIM_M = 70.0;
     // A soft edge starts this share of its width outside the surface, or it would shrink the cloud.
     const float SPREAD = 0.2;
     float edge_m = within(EDGE_M, ragged);
     vec4 moved_m = billows * BILLOW_M * (1.0 + RAGGED_GAIN * ragged);
-    float side_m = heap_m + dot(moved_m, vec4(1.0)) + SPREAD * edge_m;
-    float base_m = BASE_STEEPNESS * at.y + dot(moved_m, BASE_ROUGHNESS);
-    return CloudPoint(min(side_m, base_m) - 0.25 * RIM_M * square(saturate(1.0 - abs(side_m - base_m) / RIM_M)), edge_m, billows);
+    float side_m = heap_m + moved_m.x + moved_m.y + SPREAD * edge_m;
+    float base_m = BASE_STEEPNESS * at.y + BASE_ROUGHNESS * (moved_m.x + moved_m.y);
+    float broad_m = min(side_m, base_m) - 0.25 * RIM_M * square(saturate(1.0 - abs(side_m - base_m) / RIM_M));
+    return CloudPoint(broad_m + moved_m.z + moved_m.w, broad_m, edge_m, billows);
 }
 
 // Of the thick of a cloud. Air goes on condensing as it rises, so the tops are the densest.

@@ -51,22 +51,27 @@ Sunward look_sunward(vec3 at, float depth_m, vec4 weights) {
 // The share of the sun's irradiance that becomes radiance towards the eye. Each octave of scattering
 // reaches deeper than the last and remembers less of its direction (Wrenninge et al., "Oz: The Great
 // and Volumetric", 2013).
-float scattered_share(float cosine, Sunward sunward) {
+float scattered_share(float cosine, Sunward sunward, float height_m) {
     // The octaves: once scattered, a few times, and turned back out of the lit side.
-    const vec3 WEIGHTS = vec3(0.8, 0.6, 0.24);
+    const vec3 WEIGHTS = vec3(0.8, 0.6, 0.28);
     const vec3 ATTENUATIONS = vec3(1.0, 0.35, 0.3);
     // Droplets throw most light forwards, which makes the silver lining, and some back.
     const vec3 ANISOTROPIES = vec3(0.85, -0.2, 0.5);
     const float BACK_SHARE = 0.35;
     // A side that the sun only grazes turns this share as much back.
-    const float GRAZED = 0.25;
+    const float GRAZED = 0.12;
     // What is left diffuses. It falls off as through a slab, and faster since it leaks from the sides.
     const float DIFFUSE = 0.085;
-    const vec2 DIFFUSE_FALLOFF = vec2(0.11, 0.004);
+    const vec2 DIFFUSE_FALLOFF = vec2(0.11, 0.002);
+    // Light that has scattered often leaks out of the base, from up to this high.
+    const float LEAKING_M = 200.0;
+    const float KEPT_AT_BASE = 0.5;
     float depth = sunward.optical_depth;
     vec3 phases = vec3(mix(henyey_greenstein(cosine, ANISOTROPIES.x), henyey_greenstein(cosine, ANISOTROPIES.y), BACK_SHARE),
                        henyey_greenstein(cosine, ANISOTROPIES.z), mix(GRAZED, 1.0, sunward.facing));
-    return dot(WEIGHTS * phases, exp(-ATTENUATIONS * depth)) + DIFFUSE / (1.0 + depth * (DIFFUSE_FALLOFF.x + DIFFUSE_FALLOFF.y * depth));
+    float kept = mix(KEPT_AT_BASE, 1.0, smoothstep(0.0, LEAKING_M, height_m));
+    return dot(WEIGHTS * phases * vec3(1.0, 1.0, kept), exp(-ATTENUATIONS * depth))
+         + kept * DIFFUSE / (1.0 + depth * (DIFFUSE_FALLOFF.x + DIFFUSE_FALLOFF.y * depth));
 }
 
 // The share of the sky that a point sees past the heaps over it.
@@ -88,7 +93,8 @@ vec3 cumulus_radiance(vec3 direction, float distance_m, float footprint_m) {
     vec3 at = along_ray(cloud_space(frame.eye), direction, distance_m);
     vec4 weights = billow_weights(footprint_m);
     CloudPoint cloud = cloud_point(at, heap_depth_m(at), weights);
-    vec3 sun = sunlight_at_cloud(direction, distance_m) * scattered_share(dot(direction, frame.sun), look_sunward(at, cloud.depth_m, weights));
+    Sunward sunward = look_sunward(at, cloud.depth_m, weights);
+    vec3 sun = sunlight_at_cloud(direction, distance_m) * scattered_share(dot(direction, frame.sun), sunward, at.y);
     vec3 ambient = ambient_light(UP) * within(SKY_SHARE, open_sky(at)) + ambient_light(-UP) * LAND_SHARE;
     return sun + ambient * exp(dot(cloud.billows, CREASE_SHADE));
 }

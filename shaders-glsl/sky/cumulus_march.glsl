@@ -82,15 +82,22 @@ float absorb(float transmittance, float end_m, float length_m, float optical_dep
 // Fills the slabs, and returns the transmittance. `texel_rad` is the width of the ray.
 float march_opacity(vec3 direction, vec2 span_m, float texel_rad, out float nearest_miss_m) {
     const float MIN_TRANSMITTANCE = 0.01;
-    // The shortest step is this many widths of the ray, and lengthens as the steps run out.
-    const float STEP_TEXELS = 2.0;
+    // The shortest step is so many metres, widths of the ray, and widths of the cloud's edge.
     const float MIN_STEP_M = 8.0;
-    // Near a cloud, a step goes this share of the way to its surface, since billows steepen the field.
-    const float CAUTION = 0.6;
+    const float STEP_TEXELS = 2.0;
+    const float SOFT_STEP = 0.1;
+    // It lengthens as the steps run out, to this many times as long.
+    const float MAX_HASTE = 10.0;
+    // Billows smaller than this share of it are left out, since they would alias.
+    const float STEP_BLUR = 0.3;
+    // Near a cloud, a step goes this share of the way to its finest billows, which steepen the field.
+    const float CAUTION = 0.7;
+    const float FINE_REACH_M = 10.0;
     vec3 eye = cloud_space(frame.eye);
     float transmittance = 1.0;
     float distance_m = span_m.x;
     float step_m = 0.0;
+    float shortest_m = MIN_STEP_M;
     float before_m = -BILLOW_REACH_M;
     float deepest_m = -1e9;
     nearest_miss_m = span_m.x;
@@ -101,10 +108,11 @@ float march_opacity(vec3 direction, vec2 span_m, float texel_rad, out float near
         float clear_m = -depth_m - 0.5 * BILLOW_REACH_M;
         float edge_m = footprint_m;
         if (depth_m > -BILLOW_REACH_M) {
-            CloudPoint cloud = cloud_point(at, depth_m, billow_weights(footprint_m));
+            CloudPoint cloud = cloud_point(at, depth_m, billow_weights(max(footprint_m, STEP_BLUR * shortest_m)));
             depth_m = cloud.depth_m;
             edge_m = max(cloud.edge_m, edge_m);
-            clear_m = CAUTION * abs(depth_m);
+            // Steps that followed the fine octaves would differ from ray to ray, and show as grain.
+            clear_m = CAUTION * (-cloud.broad_m - FINE_REACH_M);
         }
         float density = mean_density(before_m / edge_m, depth_m / edge_m);
         if (density * step_m > 0.0) {
@@ -118,9 +126,9 @@ float march_opacity(vec3 direction, vec2 span_m, float texel_rad, out float near
         deepest_m = max(deepest_m, depth_m);
         if (transmittance < MIN_TRANSMITTANCE || distance_m >= span_m.y) break;
 
-        float haste = 1.0 + 12.0 * square(square(float(index) / float(sky_frame.layer.steps)));
-        step_m = max(clear_m, haste * max(MIN_STEP_M, STEP_TEXELS * footprint_m));
-        step_m = min(step_m, span_m.y - distance_m + 0.1);
+        float haste = mix(1.0, MAX_HASTE, square(square(float(index) / float(sky_frame.layer.steps))));
+        shortest_m = haste * max(max(MIN_STEP_M, STEP_TEXELS * footprint_m), SOFT_STEP * edge_m);
+        step_m = min(max(clear_m, shortest_m), span_m.y - distance_m + 0.1);
         distance_m += step_m;
         before_m = depth_m;
     }

@@ -11,7 +11,7 @@ layout(binding = BIND_SKY_VIEW, rgba16f) writeonly uniform image2D table;
 // Starlight and airglow, so that night is dark blue rather than nothing.
 const vec3 NIGHT_SKY = vec3(1.0e-4, 1.4e-4, 2.4e-4);
 // A moonlit sky is as blue as the day's, but the eye sees it darker and greyer.
-const vec3 MOONLIT_SKY = vec3(0.6, 0.48, 0.34);
+const vec3 MOONLIT_SKY = vec3(0.62, 0.52, 0.38);
 
 // What the air scatters along a ray from a light with the sun's irradiance.
 vec3 scattered(vec3 ray, vec3 to_light) {

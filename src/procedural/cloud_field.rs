@@ -91,8 +91,8 @@ fn heap(center_m: Vec2, radius_m: f32, ceiling_m: f32, rng: &mut Rng, all: &mut 
         let offset = Vec2::from_angle(TAU * rng.next()) * Vec2::new(stretch, 1.0 / stretch);
         let foot_m = center_m + axis.rotate(offset) * (0.9 * radius_m * out);
         let top_m = height_m * (1.0 - 0.7 * out * out) * rng.between(0.55, 1.0);
-        // The lowest is widest a little above the base, so that its rim is undercut.
-        let mut level_m = (0.25 * size_m).min(top_m - 0.8 * size_m).max(-0.3 * size_m);
+        // The lowest is widest at about the base, or below it if the column is short.
+        let mut level_m = (top_m - size_m).clamp(-0.3 * size_m, 0.05 * size_m);
         loop {
             let wander = Vec2::new(rng.next(), rng.next()) - 0.5;
             let at_m = foot_m + (LEAN + 0.5 * wander) * level_m;
@@ -187,5 +187,45 @@ pub fn generate(grid: Grid, cover: f32) -> Field {
     Field {
         texels: bytemuck::cast_slice(texels.reinterpret_cast()).to_vec(),
         top_m: tops_m.fold(0.0, f32::max),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const GRID: Grid = Grid {
+        side: 128,
+        levels: 8,
+        period_m: 32768.0,
+    };
+
+    fn lowest_level(cover: f32) -> Vec<f32> {
+        level(GRID, &thermals(GRID, cover), 0.0, REACH_M)
+    }
+
+    #[test]
+    fn the_ground_under_cloud_grows_with_the_cover() {
+        let shares = [0.1, 0.35, 0.7, 1.0].map(|cover| {
+            let inside_m = lowest_level(cover);
+            inside_m.iter().filter(|it| **it > 0.0).count() as f32 / inside_m.len() as f32
+        });
+        assert!(
+            shares.is_sorted_by(|less, more| 1.5 * less < *more),
+            "{shares:?}"
+        );
+        assert!(shares[0] > 0.02 && shares[3] > 0.9, "{shares:?}");
+    }
+
+    /// If it did, a ray that skips by it could pass through a cloud.
+    #[test]
+    fn the_field_never_changes_faster_than_distance_even_where_it_wraps() {
+        let (inside_m, side) = (lowest_level(0.35), GRID.side as usize);
+        for (x, z) in (0..side * side).map(|index| (index % side, index / side)) {
+            for next in [z * side + (x + 1) % side, (z + 1) % side * side + x] {
+                let change_m = (inside_m[next] - inside_m[z * side + x]).abs();
+                assert!(change_m < 1.001 * GRID.voxel_m(), "{change_m} at {x}, {z}");
+            }
+        }
     }
 }

@@ -18,6 +18,7 @@ mod placement;
 mod plants;
 mod read_back;
 mod rig;
+mod sky;
 mod soundness;
 mod trampling;
 mod wind;

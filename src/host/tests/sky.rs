@@ -1,0 +1,194 @@
+//! Properties of the clouds, the overcast and the night that hold whatever their look.
+
+use glam::Quat;
+
+use super::rig::{Rig, STEP_S, check, difference, mean, most};
+use crate::render::View;
+
+/// Bare, level ground under a wind that moves the clouds.
+fn rig(settings: &[&str]) -> Rig {
+    Rig::new(
+        &[
+            &["grass.mode=off", "wind.speed=8", "sun.azimuth=0"],
+            settings,
+        ]
+        .concat(),
+    )
+}
+
+/// The mean luminance through a long lens.
+fn spot(rig: &mut Rig, time_s: f64, height_m: f64, bearing_deg: f32, pitch_deg: f32) -> f64 {
+    let mut view = rig.view([0.0, 0.0], height_m, bearing_deg, pitch_deg);
+    (view.time_s, view.camera.fov_deg) = (time_s, 5.0);
+    rig.draw(&view);
+    mean(rig.luminances())
+}
+
+#[test]
+fn radiance_is_finite_by_day_and_night_in_any_weather() {
+    let mut rig = rig(&[
+        "sky={ clouds = 0.5, cirrus = 0.6, cloud_height = 300 }",
+        "water.level=0.5",
+    ]);
+    rig.resize(32, 18);
+    for elevation in [-90.0, -30.0, -8.0, -5.1, -4.9, -1.0, 0.0, 3.0, 90.0] {
+        for weather in ["overcast=0", "overcast=1"] {
+            rig.set(&[
+                &format!("sun.elevation={elevation}"),
+                &format!("sky.{weather}"),
+            ]);
+            // At the sun, away from it, and at the moon.
+            for (bearing_deg, pitch_deg) in [(0.0, elevation), (180.0, 0.0), (130.0, 32.0)] {
+                rig.draw(&rig.view([0.0, 0.0], 1.7, bearing_deg, pitch_deg));
+                let pixels = rig.offscreen.radiance().unwrap().pixels;
+                let case = format!("{elevation}, {weather}, {bearing_deg}");
+                let is_light = |channel: &f32| channel.is_finite() && *channel >= 0.0;
+                assert!(pixels.as_flattened().iter().all(is_light), "{case}");
+                // A clamp would turn a NaN into its limit, which only the sun itself may reach.
+                if bearing_deg != 0.0 {
+                    let brightest = most(rig.luminances());
+                    assert!((1e-3..100.0).contains(&brightest), "{case}: {brightest}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_ground_is_in_shadow_when_a_cloud_hides_the_sun() {
+    let mut rig = rig(&[]);
+    rig.resize(32, 32);
+    let look =
+        |rig: &mut Rig, time_s| [40.0, -90.0].map(|pitch| spot(rig, time_s, 1.7, 0.0, pitch));
+    let [clear_sun, clear_ground] = look(&mut rig, 0.0);
+    rig.set(&["sky.clouds=0.55"]);
+    let (mut hidden, mut shining) = (Vec::new(), Vec::new());
+    for step in 0..24 {
+        let [sun, ground] = look(&mut rig, f64::from(step) * 130.0);
+        match sun / clear_sun {
+            ..0.3 => hidden.push(ground / clear_ground),
+            0.85..1.1 => shining.push(ground / clear_ground),
+            _ => {}
+        }
+    }
+    assert!(hidden.len() >= 3 && shining.len() >= 3);
+    check("ground with the sun hidden", mean(hidden), ..0.55);
+    check("ground with the sun out", mean(shining), 0.85..);
+}
+
+#[test]
+fn clouds_that_are_marched_in_parts_keep_up_with_the_eye_and_the_wind() {
+    let mut rig = rig(&["sky.clouds=0.45", "render.quality=ultra"]);
+    let mut view = rig.view([0.0, 0.0], 1.7, 0.0, 35.0);
+    let first = rig.still(&view, 1);
+    assert_eq!(rig.still(&view, 1).pixels, first.pixels);
+    for _ in 0..12 {
+        view.time_s += 30.0 * STEP_S;
+        view.camera.orientation = Quat::from_rotation_y(0.02) * view.camera.orientation;
+        rig.draw(&view);
+    }
+    let in_parts = rig.picture();
+    let whole = rig.still(&view, 4);
+    check("from the first", difference(&first, &whole), 10.0..);
+    check("from the whole", difference(&in_parts, &whole), ..2.5);
+
+    // Once nothing moves, they come to rest and cost nothing.
+    rig.draw(&View {
+        time_s: view.time_s + STEP_S,
+        ..view.clone()
+    });
+    view.time_s += STEP_S;
+    let mut is_marched = || {
+        rig.draw(&view);
+        rig.stats().passes.iter().any(|pass| pass.name == "clouds")
+    };
+    let marched = [(); 18].map(|()| is_marched());
+    assert!(marched[0] && !marched[17]);
+}
+
+#[test]
+fn the_eye_can_climb_over_the_clouds_which_then_hide_the_ground() {
+    let mut rig = rig(&["sky.cloud_height=200"]);
+    rig.resize(32, 32);
+    let over_m = 2500.0;
+    // The sky's blue over its red, and the ground's luminance.
+    let look = |rig: &mut Rig| {
+        spot(rig, 0.0, over_m, 180.0, 60.0);
+        let pixels = rig.offscreen.radiance().unwrap().pixels;
+        let blueness = mean(pixels.iter().map(|pixel| pixel[2] / pixel[0]));
+        (blueness, spot(rig, 0.0, over_m, 180.0, -60.0))
+    };
+    let (clear_sky, ground) = look(&mut rig);
+    rig.set(&["sky.clouds=0.9"]);
+    let (sky, below) = look(&mut rig);
+    check("the sky's blue", sky / clear_sky, 0.98..1.02);
+    check("clouds over ground", below / ground, 3.0..);
+}
+
+#[test]
+fn an_overcast_hides_the_sun_and_lights_the_ground_as_it_looks() {
+    let mut rig = rig(&["sky.overcast=1"]);
+    rig.resize(32, 32);
+    // The mottling averages out as it drifts.
+    let mut ring = |bearing_deg: f32, pitch_deg: f32| {
+        mean((0..8).map(|step| {
+            spot(
+                &mut rig,
+                f64::from(step) * 900.0,
+                1.7,
+                bearing_deg,
+                pitch_deg,
+            )
+        }))
+    };
+    let [zenith, horizon] = [ring(0.0, 90.0), ring(0.0, 3.0)];
+    check("zenith over horizon", zenith / horizon, 2.2..3.3);
+    check(
+        "towards the sun",
+        ring(0.0, 40.0) / ring(180.0, 40.0),
+        0.8..1.25,
+    );
+
+    // Level ground under the CIE sky gets 7/9 of the zenith's radiance, times its albedo.
+    let ground = ring(0.0, -90.0);
+    check(
+        "the ground's albedo",
+        ground / (zenith * 7.0 / 9.0),
+        0.04..0.3,
+    );
+}
+
+#[test]
+fn at_night_the_moon_casts_the_light_and_the_stars_are_out() {
+    let mut rig = rig(&["sky={ clouds = 0, moon_elevation = 50, moon_azimuth = 90 }"]);
+    let day = spot(&mut rig, 0.0, 1.7, 0.0, -90.0);
+    rig.set(&["sun.elevation=-40"]);
+    let night = spot(&mut rig, 0.0, 1.7, 0.0, -90.0);
+    check("night over day", night / day, 0.05..0.3);
+    let moon = crate::math::camera::direction(90.0, 50.0);
+    assert!(rig.frame().sun.distance(moon) < 1e-6);
+
+    // The light of the moon's disc, over that of the sky.
+    let disc = |rig: &mut Rig| {
+        let all = spot(rig, 0.0, 1.7, 90.0, 50.0);
+        all - f64::from(rig.luminances()[0])
+    };
+    let full = disc(&mut rig);
+    rig.set(&["sky.moon_phase=0.5"]);
+    check("half over full", disc(&mut rig) / full, 0.3..0.6);
+
+    // Stars keep their light as they cross the pixels.
+    let mut view = rig.view([0.0, 0.0], 1.7, 270.0, 60.0);
+    view.camera.fov_deg = 5.0;
+    let starlight = [(); 4].map(|()| {
+        view.camera.orientation *= Quat::from_rotation_y(0.0004);
+        rig.draw_afresh(&view);
+        let mut luminances = rig.luminances();
+        luminances.sort_by(f32::total_cmp);
+        let sky = luminances[luminances.len() / 2];
+        assert!(luminances[luminances.len() - 1] > 2.0 * sky);
+        mean(luminances.iter().map(|it| (it - 1.1 * sky).max(0.0)))
+    });
+    let usual = mean(starlight);
+    check("twinkle", most(starlight.map(|it| it / usual - 1.0)), ..0.1);
+}
