@@ -13,9 +13,9 @@ const float AIR_KM = 100.0;
 const float SUN_IRRADIANCE = 1000.0;
 // Three wavelengths stand for the whole spectrum, and leave the sky duller and the clouds yellower than
 // a camera that is balanced for daylight sees them. These factors are matched to photographs.
-const vec3 SKY_BLUE = vec3(1.1, 1.34, 1.5);
-const vec3 HORIZON_BLUE = vec3(1.26, 1.4, 1.66);
-const vec3 CLOUD_WHITE = vec3(0.92, 1.0, 1.08);
+const vec3 SKY_BLUE = vec3(1.14, 1.34, 1.5);
+const vec3 HORIZON_BLUE = vec3(1.32, 1.4, 1.66);
+const vec3 CLOUD_WHITE = vec3(0.95, 1.0, 1.09);
 // Grassland, as seen from the sky.
 const vec3 LAND_ALBEDO = vec3(0.09, 0.11, 0.05);
 
@@ -28,7 +28,8 @@ struct Air {
 Air air_at(float altitude_km) {
     // The paper's coefficients for each kilometre, where each gas is densest.
     const vec3 RAYLEIGH = vec3(5.802e-3, 13.558e-3, 33.1e-3);
-    const vec3 OZONE = vec3(0.65e-3, 1.881e-3, 0.085e-3);
+    // Its ozone is for 680 nm, which misses the band that sRGB's red lies in, and turns dusk magenta.
+    const vec3 OZONE = vec3(1.7e-3, 1.881e-3, 0.085e-3);
     // An aerosol optical depth of 0.024: a clear summer day.
     const float MIE = 0.02;
     const float MIE_ALBEDO = 0.9;

@@ -13,7 +13,7 @@ const float VOXEL_M = CLOUD_PERIOD_M / float(CLOUD_FIELD_SIDE);
 // For each octave: how often it repeats in the field's period, and how far it moves the surface, as
 // a standard deviation. The counts share no factor, so the octaves never line up.
 const vec4 BILLOW_REPEATS = vec4(23.0, 83.0, 293.0, 1021.0);
-const vec4 BILLOW_M = vec4(52.0, 21.0, 8.0, 2.6);
+const vec4 BILLOW_M = vec4(58.0, 19.0, 5.6, 1.6);
 // Billows reach no farther than this out of a heap, or this far below the base.
 const float BILLOW_REACH_M = 190.0;
 const float BASE_SAG_M = 40.0;
@@ -43,14 +43,14 @@ struct CloudPoint {
     vec4 billows;   // each octave, in standard deviations
 };
 
-// Octaves with no weight are not read.
+// The two finest octaves are not read where they have no weight.
 CloudPoint cloud_point(vec3 at, float heap_m, vec4 weights) {
     // Sliding the finer octaves by the distance field hides that they repeat.
     const vec3 SLIDE = vec3(0.3, -0.2, 0.25);
     vec3 uvw = (at + heap_m * SLIDE) / CLOUD_PERIOD_M;
     vec4 billows = vec4(0.0);
     billows.x = textureLod(cloud_noise, at.xzy * (BILLOW_REPEATS.x / CLOUD_PERIOD_M), 0.0).x;
-    if (weights.y > 0.0) billows.y = textureLod(cloud_noise, uvw.zxy * BILLOW_REPEATS.y, 0.0).x;
+    billows.y = textureLod(cloud_noise, uvw.zxy * BILLOW_REPEATS.y, 0.0).x;
 
     // Rising tops are crisp. Low down, and higher in the creases, the cloud is evaporating: its edge
     // is wide, and its finest billows are drawn out into wisps.
@@ -58,8 +58,8 @@ CloudPoint cloud_point(vec3 at, float heap_m, vec4 weights) {
     const float CREASE_M = 130.0;
     const vec2 EDGE_M = vec2(16.0, 210.0);
     const vec3 WISP_M = vec3(9.0, 4.0, -7.0);
-    const vec4 RAGGED_GAIN = vec4(0.15, 0.6, 1.0, 0.6);
-    float ragged = fade_out(RAGGED_HEIGHT_M.x, RAGGED_HEIGHT_M.y, at.y + CREASE_M * billows.x);
+    const vec4 RAGGED_GAIN = vec4(0.05, 0.8, 1.9, 1.6);
+    float ragged = fade_out(RAGGED_HEIGHT_M.x, RAGGED_HEIGHT_M.y, at.y + CREASE_M * weights.x * billows.x);
     uvw += WISP_M * (ragged * billows.y / CLOUD_PERIOD_M);
     if (weights.z > 0.0) billows.z = textureLod(cloud_noise, uvw.xyz * BILLOW_REPEATS.z, 0.0).x;
     if (weights.w > 0.0) billows.w = textureLod(cloud_noise, uvw.zyx * BILLOW_REPEATS.w, 0.0).x;

@@ -49,7 +49,7 @@ vec3 behind_air(vec3 radiance, vec3 direction, float distance_m) {
     return radiance * transmittance + clear_sky(direction) * in_front * (1.0 - SHADED_AIR * sky_frame.cloud_cover * sqrt(transmittance));
 }
 
-const int MAX_SLABS = 8;
+const int MAX_SLABS = 6;
 // A slab ends when it has this much opacity, or when the ray leaves its cloud.
 const float SLAB_OPACITY = 0.25;
 

@@ -20,8 +20,8 @@ vec3 sun_disc(vec3 direction) {
 // Radiance, and the share of the pixel that the moon covers.
 vec4 moon_disc(vec3 direction) {
     // Exposed radiance. A camera would burn the disc out; this leaves its seas to be seen.
-    const vec3 HIGHLANDS = vec3(3.6, 3.6, 3.5);
-    const float SEAS = 0.35;
+    const vec3 HIGHLANDS = vec3(2.3, 2.45, 2.7);
+    const float SEAS = 0.3;
     const float EARTHSHINE = 0.004;
     const float TERMINATOR = 0.15;  // the light fades in up to this cosine
     vec3 offset = (direction - frame.sun) / DISC_RADIUS;
@@ -40,12 +40,13 @@ vec4 moon_disc(vec3 direction) {
     return vec4(HIGHLANDS * (albedo * max(ramp(0.0, TERMINATOR, cosine), EARTHSHINE) * sky_frame.nightfall * sky_frame.exposure), 1.0) * covered;
 }
 
-// One star in each cell of a cube round the eye. Each is spread over about a pixel, so that it keeps
+// At most one star in each cell of a cube round the eye. Each is spread over about a pixel, so that it keeps
 // its brightness as it moves across them.
 vec3 stars(vec3 direction) {
-    const float CELLS = 26.0;     // from the middle of a face to its edge: 16,000 stars in all
+    const float CELLS = 32.0;     // from the middle of a face to its edge
+    const float FILLED = 0.35;    // the share of cells with a star: 8,600, about what the eye can see
     const float SPREAD_PX = 0.6;  // a standard deviation
-    const float MARGIN = 0.25;    // of a cell, so that no star is cut by its border
+    const float MARGIN = 0.15;    // of a cell, so that no star is cut by its border
     // The radiance of the faintest, where it is spread by this angle. The brighter ones follow the
     // sky's own count: about three times fewer for each magnitude.
     const float FAINTEST = 5e-4;
@@ -59,6 +60,7 @@ vec3 stars(vec3 direction) {
     vec2 cell = floor(turned.xy / abs(turned.z) * CELLS);
     uint hash = hash_cell(ivec2(cell), uint(2 * axis) + uint(turned.z > 0.0));
     vec4 draws = unit4(hash);
+    if (draws.w > FILLED) return vec3(0.0);
     vec3 star = normalize(vec3((cell + mix(vec2(MARGIN), vec2(1.0 - MARGIN), draws.xy)) / CELLS, sign(turned.z)));
     float spread_rad = SPREAD_PX / frame.focal_px;
     float brightness = FAINTEST * pow(unit2(hash_mix(hash)).x + 1e-3, COUNT_EXPONENT) * min(square(SPREAD_RAD / spread_rad), MAX_GAIN);

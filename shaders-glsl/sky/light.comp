@@ -21,6 +21,9 @@ const float CLOUD_SIDE_LIGHT = 0.3;
 const float METER_LOW_SUN = 0.32;
 const float METER_SUN_RISE = 0.5;
 const float METER_SKY = 1.5;
+// Dusk is exposed for its sky, whose weight rises to this between these sines of the sun's elevation.
+const float METER_DUSK_SKY = 3.2;
+const vec2 DUSK_RISE = vec2(-0.02, 0.1);
 // As cumulus closes over the sky, the meter discounts the sun by up to this share.
 const float METER_SHADE = 0.85;
 // At sunset the clouds get far more sun than the ground. This weight on the excess keeps their colour.
@@ -48,7 +51,8 @@ void main() {
     ambient += outerProduct(vec4(0.0, -0.5, 0.0, 0.5), land);
 
     float sunlit = 1.0 - METER_SHADE * square(square(sky_frame.cloud_cover));
-    float metered = luminance(sun * sunlit * (METER_LOW_SUN + METER_SUN_RISE * saturate(frame.sun.y)) + METER_SKY * sky_irradiance);
+    float sky_weight = mix(METER_DUSK_SKY, METER_SKY, smoothstep(DUSK_RISE.x, DUSK_RISE.y, sky_frame.sun.y));
+    float metered = luminance(sun * sunlit * (METER_LOW_SUN + METER_SUN_RISE * saturate(frame.sun.y)) + sky_weight * sky_irradiance);
     metered += METER_CLOUDS * sqrt(sky_frame.cloud_cover) * luminance(cloud_sun - sun) * square(1.0 - saturate(frame.sun.y));
     float exposure = sky_frame.exposure * EXPOSURE_KEY / SUN_IRRADIANCE * pow(SUN_IRRADIANCE / metered, ADAPTATION);
     for (int channel = 0; channel < 3; channel++) light.ambient[channel] = ambient[channel] * exposure;

@@ -3,13 +3,17 @@
 use glam::Quat;
 
 use super::rig::{Rig, STEP_S, check, difference, mean, most};
-use crate::render::View;
 
 /// Bare, level ground under a wind that moves the clouds.
 fn rig(settings: &[&str]) -> Rig {
     Rig::new(
         &[
-            &["grass.mode=off", "wind.speed=8", "sun.azimuth=0"],
+            &[
+                "grass.mode=off",
+                "wind.speed=8",
+                "sun.azimuth=0",
+                "render.quality=low",
+            ],
             settings,
         ]
         .concat(),
@@ -55,74 +59,80 @@ fn radiance_is_finite_by_day_and_night_in_any_weather() {
 }
 
 #[test]
-fn the_ground_is_in_shadow_when_a_cloud_hides_the_sun() {
-    let mut rig = rig(&[]);
-    rig.resize(32, 32);
-    let look =
-        |rig: &mut Rig, time_s| [40.0, -90.0].map(|pitch| spot(rig, time_s, 1.7, 0.0, pitch));
-    let [clear_sun, clear_ground] = look(&mut rig, 0.0);
-    rig.set(&["sky.clouds=0.55"]);
+fn clouds_shade_the_ground_when_they_hide_the_sun_and_cover_it_from_above() {
+    let mut rig = rig(&["sky.cloud_height=600"]);
+    rig.resize(24, 24);
+    // The brightest of the sun's disc, and the ground underfoot.
+    let from_below = |rig: &mut Rig, time_s| {
+        spot(rig, time_s, 1.7, 0.0, 40.0);
+        [most(rig.luminances()), spot(rig, time_s, 1.7, 0.0, -90.0)]
+    };
+    // The sky's blue over its red, and the brightest of what lies below.
+    let from_above = |rig: &mut Rig| {
+        spot(rig, 0.0, 3000.0, 180.0, 60.0);
+        let pixels = rig.offscreen.radiance().unwrap().pixels;
+        let blueness = mean(pixels.iter().map(|pixel| pixel[2] / pixel[0]));
+        let mut view = rig.view([0.0, 0.0], 3000.0, 180.0, -50.0);
+        view.time_s = 9.0;
+        rig.draw(&view);
+        [blueness, most(rig.luminances())]
+    };
+    let [clear_sky, land] = from_above(&mut rig);
+    let [clear_sun, clear_ground] = from_below(&mut rig, 0.0);
+
+    rig.set(&["sky.clouds=0.6"]);
     let (mut hidden, mut shining) = (Vec::new(), Vec::new());
-    for step in 0..24 {
-        let [sun, ground] = look(&mut rig, f64::from(step) * 130.0);
+    for step in 0..20 {
+        let [sun, ground] = from_below(&mut rig, f64::from(step) * 130.0);
         match sun / clear_sun {
-            ..0.3 => hidden.push(ground / clear_ground),
-            0.85..1.1 => shining.push(ground / clear_ground),
+            ..0.05 => hidden.push(ground / clear_ground),
+            0.8.. => shining.push(ground / clear_ground),
             _ => {}
         }
     }
-    assert!(hidden.len() >= 3 && shining.len() >= 3);
+    assert!(
+        hidden.len() >= 3 && shining.len() >= 3,
+        "{hidden:?} {shining:?}"
+    );
     check("ground with the sun hidden", mean(hidden), ..0.55);
     check("ground with the sun out", mean(shining), 0.85..);
+
+    let [sky, below] = from_above(&mut rig);
+    check("the sky's blue from above", sky / clear_sky, 0.98..1.02);
+    check("clouds over land", below / land, 3.0..);
 }
 
 #[test]
 fn clouds_that_are_marched_in_parts_keep_up_with_the_eye_and_the_wind() {
     let mut rig = rig(&["sky.clouds=0.45", "render.quality=ultra"]);
     let mut view = rig.view([0.0, 0.0], 1.7, 0.0, 35.0);
+    view.camera.fov_deg = 30.0;
     let first = rig.still(&view, 1);
-    assert_eq!(rig.still(&view, 1).pixels, first.pixels);
-    for _ in 0..12 {
-        view.time_s += 30.0 * STEP_S;
-        view.camera.orientation = Quat::from_rotation_y(0.02) * view.camera.orientation;
-        rig.draw(&view);
-    }
-    let in_parts = rig.picture();
-    let whole = rig.still(&view, 4);
+    // Any change in the weather has the whole picture marched.
+    let mut pan = |nudge: f32| {
+        let mut view = view.clone();
+        assert_eq!(rig.still(&view, 1).pixels, first.pixels);
+        for step in [1.0, 0.0].repeat(5) {
+            rig.set(&[&format!("sky.moon_phase={}", 1.0 - nudge * step)]);
+            view.time_s += 15.0 * STEP_S;
+            view.camera.orientation = Quat::from_rotation_y(0.02) * view.camera.orientation;
+            rig.draw(&view);
+        }
+        rig.picture()
+    };
+    let [in_parts, whole] = [pan(0.0), pan(0.5)];
     check("from the first", difference(&first, &whole), 10.0..);
-    check("from the whole", difference(&in_parts, &whole), ..2.5);
+    check("from the whole", difference(&in_parts, &whole), 0.01..2.0);
 
     // Once nothing moves, they come to rest and cost nothing.
-    rig.draw(&View {
-        time_s: view.time_s + STEP_S,
-        ..view.clone()
-    });
+    rig.resize(24, 24);
+    rig.draw(&view);
     view.time_s += STEP_S;
-    let mut is_marched = || {
+    let marched = [(); 19].map(|()| {
         rig.draw(&view);
-        rig.stats().passes.iter().any(|pass| pass.name == "clouds")
-    };
-    let marched = [(); 18].map(|()| is_marched());
-    assert!(marched[0] && !marched[17]);
-}
-
-#[test]
-fn the_eye_can_climb_over_the_clouds_which_then_hide_the_ground() {
-    let mut rig = rig(&["sky.cloud_height=200"]);
-    rig.resize(32, 32);
-    let over_m = 2500.0;
-    // The sky's blue over its red, and the ground's luminance.
-    let look = |rig: &mut Rig| {
-        spot(rig, 0.0, over_m, 180.0, 60.0);
-        let pixels = rig.offscreen.radiance().unwrap().pixels;
-        let blueness = mean(pixels.iter().map(|pixel| pixel[2] / pixel[0]));
-        (blueness, spot(rig, 0.0, over_m, 180.0, -60.0))
-    };
-    let (clear_sky, ground) = look(&mut rig);
-    rig.set(&["sky.clouds=0.9"]);
-    let (sky, below) = look(&mut rig);
-    check("the sky's blue", sky / clear_sky, 0.98..1.02);
-    check("clouds over ground", below / ground, 3.0..);
+        rig.stats().passes().any(|pass| pass.name == "clouds")
+    });
+    assert!(marched[1] && !marched[18]);
 }
 
 #[test]
@@ -130,31 +140,21 @@ fn an_overcast_hides_the_sun_and_lights_the_ground_as_it_looks() {
     let mut rig = rig(&["sky.overcast=1"]);
     rig.resize(32, 32);
     // The mottling averages out as it drifts.
-    let mut ring = |bearing_deg: f32, pitch_deg: f32| {
-        mean((0..8).map(|step| {
-            spot(
-                &mut rig,
-                f64::from(step) * 900.0,
-                1.7,
-                bearing_deg,
-                pitch_deg,
-            )
-        }))
+    let look = |rig: &mut Rig, bearing_deg: f32, pitch_deg: f32| {
+        mean((0..6).map(|step| spot(rig, f64::from(step) * 900.0, 1.7, bearing_deg, pitch_deg)))
     };
-    let [zenith, horizon] = [ring(0.0, 90.0), ring(0.0, 3.0)];
+    let [zenith, horizon, ground] = [90.0, 3.0, -90.0].map(|pitch| look(&mut rig, 0.0, pitch));
     check("zenith over horizon", zenith / horizon, 2.2..3.3);
-    check(
-        "towards the sun",
-        ring(0.0, 40.0) / ring(180.0, 40.0),
-        0.8..1.25,
-    );
+    let [towards, away] = [0.0, 180.0].map(|bearing| look(&mut rig, bearing, 40.0));
+    check("towards the sun", towards / away, 0.8..1.25);
 
-    // Level ground under the CIE sky gets 7/9 of the zenith's radiance, times its albedo.
-    let ground = ring(0.0, -90.0);
+    // With the sky as its only light, the ground keeps in step with it wherever the sun is.
+    rig.set(&["sun.elevation=3"]);
+    let [low_zenith, low_ground] = [90.0, -90.0].map(|pitch| look(&mut rig, 0.0, pitch));
     check(
-        "the ground's albedo",
-        ground / (zenith * 7.0 / 9.0),
-        0.04..0.3,
+        "ground over sky",
+        low_ground / low_zenith / (ground / zenith),
+        0.95..1.05,
     );
 }
 
