@@ -3,6 +3,7 @@
 
 #include "export/shared.glsl"
 #include "sky/clouds.glsl"
+#include "sky/sheets.glsl"
 #include "terrain/material.glsl"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
@@ -30,7 +31,7 @@ void main() {
     // The bearing, clockwise from north, and the angle from the zenith.
     vec2 angles = (vec2(texel) + 0.5) * (PI / float(EXPORTED_SKY_ROWS));
     vec3 direction = vec3(sin(angles.x) * sin(angles.y), cos(angles.y), -cos(angles.x) * sin(angles.y));
-    exported_panorama[texel.y * 2u * EXPORTED_SKY_ROWS + texel.x] = cloudy_sky(direction, sky_frame.cloud_steps, 0.5);
+    exported_panorama[texel.y * 2u * EXPORTED_SKY_ROWS + texel.x] = sheeted_sky(direction, PI / float(EXPORTED_SKY_ROWS));
     if (texel != uvec2(0u)) return;
 
     vec3 foot = level_vector(frame.eye.xz) + UP * ground_height(frame.eye.xz);

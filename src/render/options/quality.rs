@@ -22,7 +22,10 @@ pub struct Preset {
     /// The side of each of the plants' shadow maps, as a multiple of the picture's mean side. Their
     /// leaf grids follow it.
     pub plant_shadow_scale: f32,
+    /// The most steps of a ray through the clouds.
     pub cloud_steps: u32,
+    /// The size at which clouds are marched, as a share of the picture's.
+    pub cloud_scale: f32,
     pub contact_shadow_steps: u32,
     pub mist_steps: u32,
     /// Stand-in leaves in the far field. Even, so that they face the sun and away from it alike.
@@ -45,7 +48,8 @@ const HIGH: Preset = Preset {
     thinning_px: 8.0,
     max_organs: 16 << 20,
     plant_shadow_scale: 0.9,
-    cloud_steps: 20,
+    cloud_steps: 112,
+    cloud_scale: 0.6,
     contact_shadow_steps: 8,
     mist_steps: 24,
     canopy_facings: 6,
@@ -66,7 +70,8 @@ pub fn preset(quality: Quality) -> Preset {
             thinning_px: 24.0,
             max_organs: 2 << 20,
             plant_shadow_scale: 0.0,
-            cloud_steps: 2,
+            cloud_steps: 40,
+            cloud_scale: 0.34,
             contact_shadow_steps: 0,
             mist_steps: 10,
             shadow_map_side: 384,
@@ -84,7 +89,8 @@ pub fn preset(quality: Quality) -> Preset {
             thinning_px: 14.0,
             max_organs: 8 << 20,
             plant_shadow_scale: 0.7,
-            cloud_steps: 10,
+            cloud_steps: 72,
+            cloud_scale: 0.5,
             contact_shadow_steps: 4,
             mist_steps: 16,
             shadow_map_side: 768,
@@ -102,7 +108,8 @@ pub fn preset(quality: Quality) -> Preset {
             thinning_px: 6.0,
             max_organs: 16 << 20,
             plant_shadow_scale: 1.6,
-            cloud_steps: 40,
+            cloud_steps: 192,
+            cloud_scale: 1.0,
             contact_shadow_steps: 14,
             mist_steps: 40,
             shadow_map_side: 2048,
