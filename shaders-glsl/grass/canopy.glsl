@@ -45,9 +45,11 @@ const float MEAN_CLUMP_RIM = 0.55;
 
 Clump average_clump() { return Clump(vec2(0.0), MEAN_CLUMP_RIM, 0.5, 0.0, 0.5); }
 
+bool is_plant_species(uint kind) { return ONLY_PLANTS || (HAS_PLANTS && species[kind].is_plant != 0u); }
+
 // Adds a species to the sums. `top_m` is left weighted by leaf area.
 void add_species(inout Canopy canopy, uint kind, float weight, float footprint_m, float distance_m) {
-    bool is_plant = HAS_PLANTS && species[kind].is_plant != 0u;
+    bool is_plant = is_plant_species(kind);
     // Plants that grow among others all have the same weight.
     float claim = is_plant ? weight * min(species[kind].leaf_area * species[kind].patch_cover / 8.0, 1.0) : weight;
     if (claim > canopy.dominant_weight) {
@@ -97,7 +99,10 @@ Canopy canopy_at(vec2 point, Lod lod, float footprint_m, float distance_m) {
 }
 
 // The share of a canopy that is plants.
-float plant_part(Canopy canopy) { return saturate(canopy.plants.leaf_area * canopy.stature / (canopy.leaf_area + 1e-6)); }
+float plant_part(Canopy canopy) {
+    if (!HAS_PLANTS || ONLY_PLANTS) return float(ONLY_PLANTS);
+    return saturate(canopy.plants.leaf_area * canopy.stature / (canopy.leaf_area + 1e-6));
+}
 
 // The weight of a species of blades.
 float blade_weight(Canopy canopy, uint kind) {

@@ -8,6 +8,8 @@
 
 // Without plants in the scene, all that shades them is compiled out.
 layout(constant_id = 1) const bool HAS_PLANTS = false;
+// With plants alone, so is all that shades blades.
+layout(constant_id = 2) const bool ONLY_PLANTS = false;
 
 // The standard deviation of the noise texture's fractal channels.
 const float NOISE_SIGMA = 0.11;
@@ -143,7 +145,7 @@ const float HEAD_DRYING = 0.7;
 
 // Multiplies the colour of foliage: rich places are a deep blue-green, and dry ones yellow.
 vec3 dryness_tint(float dryness) {
-    const vec3 DOUBLINGS = vec3(0.21, 0.12, 0.05);  // for each standard deviation
+    const vec3 DOUBLINGS = vec3(0.21, 0.12, 0.09);  // for each standard deviation
     return exp2(DOUBLINGS * dryness);
 }
 

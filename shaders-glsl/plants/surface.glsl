@@ -191,7 +191,7 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
     // A pixel that takes in a whole leaf, or several, averages over their folds and twists.
     const vec2 GLINTS_PX = vec2(0.4, 2.5);
     const float OWN_GLOSS = 0.3, DEAD_GLOSS = 0.7;
-    surface.gloss = 1.0 * part.gloss * mix(1.0 + OWN_GLOSS * (draws.w - 0.5), DEAD_GLOSS, dead) * mix(UNRESOLVED_GLOSS, 1.0, ramp(GLINTS_PX.x, GLINTS_PX.y, shape.width_px));
+    surface.gloss = part.gloss * mix(1.0 + OWN_GLOSS * (draws.w - 0.5), DEAD_GLOSS, dead) * mix(UNRESOLVED_GLOSS, 1.0, ramp(GLINTS_PX.x, GLINTS_PX.y, shape.width_px));
     apply_film(surface);
     apply_dew(surface, vec2(point.across * shape.half_width_m, point.row.along * organ.length_m * plant.scale), 2.0 * shape.half_width_m + 1e-5,
               direction_of(point.row.half_side), point.row.tangent, shape.distance_m / frame.focal_px, floatBitsToUint(draws.x + plant.facing));

@@ -5,6 +5,7 @@
 // counts the frames in it. Where blades slide past each other the history is dropped, since it would
 // smear, and the pixel is rebuilt from the blades' outlines instead.
 
+#include "lib/catmull_rom.glsl"
 #include "lib/outline.glsl"
 #include "post/pixel_filter.glsl"
 
@@ -70,26 +71,6 @@ float outlined_share() {
     return min(count / ENOUGH, 1.0);
 }
 
-// Catmull-Rom in five bilinear taps, so that history does not blur as it is moved again and again
-// (Jimenez, "Filmic SMAA", 2016).
-vec4 sharp_history(vec2 at_px) {
-    vec2 center = floor(at_px - 0.5) + 0.5;
-    vec2 f = at_px - center;
-    vec2 before = f * (-0.5 + f * (1.0 - 0.5 * f));
-    vec2 next = f * (0.5 + f * (2.0 - 1.5 * f));
-    vec2 after = f * f * (0.5 * f - 0.5);
-    vec2 middle = 1.0 - before - after;
-    vec2 per_px = 1.0 / vec2(post_frame.size_px);
-    vec2 low = (center - 1.0) * per_px;
-    vec2 mid = (center + next / middle) * per_px;
-    vec2 high = (center + 2.0) * per_px;
-    vec4 arms = vec4(before.x * middle.y, after.x * middle.y, middle.x * before.y, middle.x * after.y);
-    vec4 sum = textureLod(history, mid, 0.0) * (middle.x * middle.y)
-             + textureLod(history, vec2(low.x, mid.y), 0.0) * arms.x + textureLod(history, vec2(high.x, mid.y), 0.0) * arms.y
-             + textureLod(history, vec2(mid.x, low.y), 0.0) * arms.z + textureLod(history, vec2(mid.x, high.y), 0.0) * arms.w;
-    return max(sum / (middle.x * middle.y + dot(arms, vec4(1.0))), 0.0);
-}
-
 // What a moving pixel's history is still good for.
 vec4 reprojected_history(ivec2 pixel) {
     vec2 motion_px = texelFetch(motions, pixel, 0).xy;
@@ -111,7 +92,8 @@ vec4 reprojected_history(ivec2 pixel) {
     const float MOVING_SIGMAS = 1.25;
     const float MOVING_PX = 0.1;    // in a frame; this counts as wholly in motion
     const float MIN_SPREAD = 0.02;  // as a share of the mean, so that a flat colour keeps some history
-    vec4 past = sharp_history(previous_px);
+    // A sharp filter, so that history does not blur as it is moved again and again.
+    vec4 past = max(catmull_rom(history, previous_px / vec2(post_frame.size_px)), 0.0);
     float moving = smoothstep(0.0, MOVING_PX, length(motion_px));
     vec3 spread = sqrt(max(mean_square - mean * mean, 0.0)) * mix(RESTING_SIGMAS, MOVING_SIGMAS, moving) + MIN_SPREAD * mean;
     return vec4(clamp(past.rgb, mean - spread, mean + spread), min(past.a, mix(RESTING_FRAMES, MOVING_FRAMES, moving) / (1.0 + pow(shear, 1.0)) + 0.0));

@@ -32,7 +32,7 @@ vec3 smooth_glow(vec2 uv, int mip) {
 
 // An S-curve with a toe and a long shoulder.
 vec3 film_curve(vec3 radiance) {
-    const float CONTRAST = 1.33;  // the toe's slope, in stops out for each stop in
+    const float CONTRAST = 1.44;  // the toe's slope, in stops out for each stop in
     // Middle grey, and the linear value that it is shown as.
     const float GREY_IN = 0.18;
     const float GREY_OUT = 0.215;
@@ -44,7 +44,7 @@ vec3 film_curve(vec3 radiance) {
 // channel alone it never lets the sun go white. So it is a blend of the two, by brightness.
 vec3 filmic(vec3 radiance) {
     // The share of the curve on each channel in the dark, and the radiance at which it is half way to 1.
-    const float DARK_PER_CHANNEL = 0.55;
+    const float DARK_PER_CHANNEL = 0.35;
     const float HALF_BLEACHED = 14.0;
     float peak = max(radiance.r, max(radiance.g, radiance.b)) + 1e-9;
     vec3 same_hue = radiance * (film_curve(vec3(peak)).x / peak);

@@ -59,7 +59,7 @@ TwoStream two_stream(Canopy canopy, float sun_rise) {
     // The solution has a removable pole where the two extinctions are equal.
     const float POLE_GAP = 0.02;
     vec3 color = canopy.plants.low_color * canopy.tint / (canopy.plants.leaf_area + 1e-6);
-    vec3 scattering = min((color + foliage_transmittance(color, species[canopy.dominant].translucency)) * vec3(1.0, 1.0, 1.0) + CUTICLE, MAX_SCATTERING);
+    vec3 scattering = min((color + foliage_transmittance(color, species[canopy.dominant].translucency)) * 1.0 + CUTICLE, MAX_SCATTERING);
     float of_sun = leaf_extinction(sun_rise);
     vec3 gap = DIFFUSE_EXTINCTION * sqrt(1.0 - scattering) - of_sun;
     return TwoStream(scattering, vec4(of_sun + mix(vec3(POLE_GAP), gap, greaterThan(abs(gap), vec3(POLE_GAP))), of_sun));
@@ -85,9 +85,10 @@ Bounce plant_bounce(Canopy canopy, TwoStream streams, vec3 sunlight, float skyli
 
 // `sunlight` and `skylight` are what reaches the top of the canopy.
 Bounce canopy_bounce(Canopy canopy, TwoStream streams, Penetration reaching, vec3 sunlight, float skylight, float sun_rise) {
-    Bounce bounce = blade_bounce(canopy, sunlight, sun_rise, reaching.blade_bounce);
-    if (!HAS_PLANTS) return bounce;
-    return mixed(bounce, plant_bounce(canopy, streams, sunlight, skylight, sun_rise, reaching.streams, reaching.sky), plant_part(canopy));
+    Bounce of_blades = blade_bounce(canopy, sunlight, sun_rise, reaching.blade_bounce);
+    if (!HAS_PLANTS) return of_blades;
+    Bounce of_plants = plant_bounce(canopy, streams, sunlight, skylight, sun_rise, reaching.streams, reaching.sky);
+    return ONLY_PLANTS ? of_plants : mixed(of_blades, of_plants, plant_part(canopy));
 }
 
 #endif

@@ -26,7 +26,7 @@ Overhead leaves_overhead(vec3 position, float height_m, Canopy canopy, float sun
     const vec2 EYE_HEIGHT_M = vec2(20.0, 40.0);
     float even = canopy.leaf_area * leaves_above(height_m, canopy.top_m);
     float presence = field_presence(position.xz) * fade_out(EYE_HEIGHT_M.x, EYE_HEIGHT_M.y, frame.eye_height_m);
-    if (presence == 0.0 || frame.has_fine_detail == 0u || grass_frame.has_blades == 0u) return Overhead(even, even);
+    if (ONLY_PLANTS || presence == 0.0 || frame.has_fine_detail == 0u || grass_frame.kind == KIND_TERRAIN) return Overhead(even, even);
 
     const int STEPS = 4;  // lengthening as they go, since the nearest leaves matter most
     // The march climbs past any likely neighbour: to a multiple of the average top here, and some more.

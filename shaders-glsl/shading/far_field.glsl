@@ -60,11 +60,12 @@ Surface mean_leaf(Canopy canopy, Clump clump, float view_depth) {
         // Straw has weathered to this share of its colour, on average.
         const float WEATHERED = 0.8;
         leaf.albedo = mix(leaf.albedo, species[kind].aged_color * (WEATHERED * canopy.plants.leaf_area), parched_share(plant_dryness(kind, canopy.plants.site)));
-        leaf.transmittance = foliage_transmittance(leaf.albedo, species[kind].translucency);
-        leaf.gloss = UNRESOLVED_GLOSS * canopy.plants.leaf_area * dot(species[kind].gloss, vec4(0.25));
+        leaf.albedo *= vec3(1.0, 1.0, 1.0);
+        leaf.transmittance = 1.0 * foliage_transmittance(leaf.albedo, species[kind].translucency);
+        leaf.gloss = 1.0 * UNRESOLVED_GLOSS * canopy.plants.leaf_area * dot(species[kind].gloss, vec4(0.25));
         total += canopy.plants.leaf_area;
     }
-    for (uint kind = 0u; kind < grass_frame.species_count && grass_frame.has_blades != 0u; kind++) {
+    for (uint kind = 0u; !ONLY_PLANTS && kind < grass_frame.species_count; kind++) {
         float weight = blade_weight(canopy, kind) * species[kind].leaf_area;
         if (weight == 0.0) continue;
         // Near the top of the canopy only the taller blades are left, and they are seen near their tips.
@@ -92,7 +93,7 @@ float head_cover(Canopy canopy, float view_rise) {
     const float PROJECTION = 1.15, GRAZING_RISE = 0.12;
     // The heads of plants stand on stems of many heights, and so close ranks only nearer the level.
     const float PLANT_GRAZING_RISE = 0.04;
-    float grazing = HAS_PLANTS ? mix(GRAZING_RISE, PLANT_GRAZING_RISE, plant_part(canopy)) : GRAZING_RISE;
+    float grazing = mix(GRAZING_RISE, PLANT_GRAZING_RISE, plant_part(canopy));
     return 1.0 - exp(-canopy.heads.w * PROJECTION / (view_rise + grazing));
 }
 
@@ -102,7 +103,7 @@ vec3 with_heads(vec3 radiance, Canopy canopy, Clump clump, float prominence, vec
     if (area == 0.0) return radiance;
     Surface head = plain_surface(vec3(0.0), head_normal(to_eye, vec3(0.0)), 0.0);
     head.albedo = canopy.heads.rgb * (HEAD_MEAN_SHADE / area);
-    if (HAS_PLANTS && species[canopy.dominant].is_plant != 0u) {
+    if (is_plant_species(canopy.dominant)) {
         const float SHADED = 0.35;  // their brightness where they have no prominence
         head.albedo *= dryness_tint(HEAD_DRYING * plant_dryness(canopy.dominant, canopy.plants.site)) * mix(SHADED, 1.0, prominence);
     }
@@ -112,7 +113,7 @@ vec3 with_heads(vec3 radiance, Canopy canopy, Clump clump, float prominence, vec
     // A plant's head is many small parts, which let more light by than a blade's one card.
     const float PLANT_SUNK = 0.45;
     float sunk = SIDE_SUNK + OVERHEAD_SUNK * view_rise + SHORT_SUNK * (0.5 - clump.height);
-    head.occlusion = head_occlusion(area, HAS_PLANTS ? sunk * mix(1.0, PLANT_SUNK, plant_part(canopy)) : sunk);
+    head.occlusion = head_occlusion(area, sunk * mix(1.0, PLANT_SUNK, plant_part(canopy)));
     vec3 lit = head_response(head, to_eye) * sunlight + sky_response(head, to_eye) * (skylight * head.occlusion);
     return mix(radiance, lit, head_cover(canopy, view_rise));
 }
@@ -130,20 +131,21 @@ struct Foliage {
     vec3 sky_response;
     vec3 scattering;  // albedo and transmittance together
     Clump clump;
-    float prominence;  // its height, as a multiple of that of the grass round it and towards the sun
+    vec2 prominence;  // its height, as a multiple of that of the grass towards the sun (x) and round it (y)
 };
 
-// A tuft stands in the light, and the place behind it in its shade.
-float site_prominence(Canopy canopy, float footprint_m) {
+// A tuft stands in the light, and the place behind it in its shade. X is for the sun, and Y for the sky.
+vec2 site_prominence(Canopy canopy, float footprint_m) {
     // How far the shade is looked for: in pixels, and in heights of the canopy.
-    const float REACH_PX = 1.5, REACH_TOPS = 1.0;
+    const float REACH_PX = 1.5, REACH_TOPS = 1.5;
     // The powers of the two ratios of height. A tall tuft shows its own shaded side.
-    const float OWN = -0.55, SUNWARD = 2.0;
+    const vec2 OWN = -vec2(0.4, 0.3);
+    const float SUNWARD = 2.0;
     vec2 sunward = canopy.point + frame.sun.xz * max(REACH_PX * footprint_m, REACH_TOPS * canopy.top_m);
     float own = site_stature(canopy.dominant, canopy.plants.site);
     float behind = site_stature(canopy.dominant, site_at(pattern_point(sunward, CLUMP_PERIOD_M), footprint_m));
     // Linear in their logarithms, so that it averages to 1.
-    float relief = 1.0 + clamp(OWN * log(own) + SUNWARD * log(own / behind), -1.0, 1.0);
+    vec2 relief = 1.0 + clamp(OWN * log(own) + vec2(SUNWARD * (1.0 - frame.sun.y) * log(own / behind), 0.0), -1.0, 1.0);
     return relief * off_tracks(canopy.dominant, canopy.point, footprint_m);
 }
 
@@ -160,11 +162,11 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
     vec2 gust_px = 1.0 / (footprint_m * vec2(length(frame.wind.layers[0].rows.xy), length(frame.wind.layers[1].rows.xy)));
     vec2 push = wind_lean(wind_velocity(frame.wind, position.xz, smoothstep(GUST_PX.x, GUST_PX.y, gust_px)))
               * species[kind].compliance;
-    float prominence = clump_top_m(kind, clump) / clump_top_m(kind, average_clump());
-    bool is_plant = HAS_PLANTS && species[kind].is_plant != 0u;
+    vec2 prominence = vec2(clump_top_m(kind, clump) / clump_top_m(kind, average_clump()));
+    bool is_plant = is_plant_species(kind);
     if (is_plant) {
         push += site_lean(kind, canopy.plants.site, position.xz, footprint_m);
-        prominence = mix(1.0, prominence, 0.5);
+        prominence = mix(vec2(1.0), prominence, 0.4);
         prominence *= site_prominence(canopy, footprint_m);
     }
     vec2 trampled = trample_lean(position.xz).xy;
@@ -218,7 +220,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
 }
 
 // The mean over the leaves that the eye sees. `prominence` is as in `Foliage`.
-Penetration seen_penetration(Canopy canopy, TwoStream streams, vec3 ground_normal, vec3 to_eye, float prominence) {
+Penetration seen_penetration(Canopy canopy, TwoStream streams, vec3 ground_normal, vec3 to_eye, vec2 prominence) {
     // Blades crowd together, so those that are seen are shaded more than in an even canopy.
     const float CLUMPING = 1.25;
     // Tall clumps stand in the light, and short ones in their shade.
@@ -228,7 +230,7 @@ Penetration seen_penetration(Canopy canopy, TwoStream streams, vec3 ground_norma
     // Each leaf of a tuft also lies in the shade of its own neighbours, under a level sun and one overhead.
     const vec2 TUFT_SUNLIGHT = vec2(1.0, 0.72);
     float sun_rise = dot(frame.sun, ground_normal);
-    float of_plants = HAS_PLANTS ? plant_part(canopy) : 0.0;
+    float of_plants = plant_part(canopy);
     // For sun (x), and for sky and bounced light (y).
     vec2 leaf_area = canopy.leaf_area * exp2(HEIGHT_CONTRAST * (1.0 - prominence))
                    * mix(vec2(CLUMPING), vec2(plant_shading(sun_rise), 1.0) * (1.0 + OVERHEAD_SHADING * max(dot(to_eye, ground_normal), 0.0)), of_plants);
@@ -247,7 +249,7 @@ vec3 far_field(Foliage foliage, vec3 ground_normal, Canopy canopy, vec3 to_eye, 
     Bounce bounce = canopy_bounce(canopy, streams, seen, sunlight, skylight, sun_rise);
     vec3 radiance = foliage.sun_response * sunlight * seen.sun
                   + max(foliage.sky_response * (skylight * seen.sky) + foliage.scattering * (0.5 * (bounce.down + bounce.up)), 0.0);
-    return with_heads(radiance, canopy, foliage.clump, foliage.prominence, to_eye, max(dot(to_eye, ground_normal), 0.0), sunlight, skylight);
+    return with_heads(radiance, canopy, foliage.clump, foliage.prominence.x, to_eye, max(dot(to_eye, ground_normal), 0.0), sunlight, skylight);
 }
 
 #endif

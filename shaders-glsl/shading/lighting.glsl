@@ -31,7 +31,8 @@ float drawn_share(Hit hit) {
     if (grass_frame.kind == KIND_CARD) return distance_fade(0.5, hit.distance_m);
     float of_blades = drawn_share(hit.canopy.dominant, distance(hit.surface.position, frame.lod_eye));
     if (!HAS_PLANTS) return of_blades;
-    return mix(of_blades, hit.canopy.plants.drawn / (hit.canopy.plants.leaf_area + 1e-6), plant_part(hit.canopy));
+    float of_plants = hit.canopy.plants.leaf_area > 0.0 ? hit.canopy.plants.drawn / hit.canopy.plants.leaf_area : 1.0;
+    return ONLY_PLANTS ? of_plants : mix(of_blades, of_plants, plant_part(hit.canopy));
 }
 
 // The leaf area over a hit. The grids hold the plants that are drawn, and the rest count as `even` does.
@@ -50,7 +51,7 @@ const float FAINTEST_SUN = 0.02;
 float organ_sunlight(OrganBuild organ, float share) {
     const float SHARPEST_EDGE = 0.14;
     float edge = mix(0.5, SHARPEST_EDGE, pow(organ.whole, 2.0));
-    return ramp(-edge, edge, pow(share + 1e-9, 1.0) - mix(edge, 1.0 - edge, organ.threshold));
+    return ramp(-edge, edge, pow(share + 1e-9, mix(1.0, 1.0, square(frame.sun.y))) - mix(edge, 1.0 - edge, organ.threshold));
 }
 
 Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
@@ -58,13 +59,13 @@ Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
     float sun_rise = dot(frame.sun, hit.ground_normal);
     Overhead leaves = leaves_overhead(position, hit.surface.height_m, hit.canopy, sun_rise);
     if (hit.footing.lift_m > 0.0) leaves.upwards = leaves.sunwards = hit.canopy.leaf_area * leaves_above(hit.surface.height_m, hit.canopy.top_m);
-    float of_plants = HAS_PLANTS ? plant_part(hit.canopy) : 0.0;
+    float of_plants = plant_part(hit.canopy);
     // Plants cast their own shadows. Blades, and plants past the last map, are taken as a medium.
     vec2 mapped = HAS_PLANTS ? plant_sunlight(position, hit.surface.normal) : vec2(1.0, 0.0);
     if (HAS_PLANTS && hit.kind == KIND_PLANT) mapped.x = organ_sunlight(hit.organ, mapped.x);
     float sun = exp(-leaves.sunwards * leaf_extinction(sun_rise) * hot_spot(hit.to_eye) * mix(1.0, plant_shading(sun_rise), of_plants)
                     * (1.0 - mapped.y * of_plants * drawn_share(hit)));
-    if (mapped.y * of_plants < 0.5) {
+    if (!ONLY_PLANTS && mapped.y * of_plants < 0.5) {
         sun = sun_flecks(position, sun, hit.footprint_m);
         if (is_sunlit && sun > FAINTEST_SUN) sun *= contact_shadow(position);
     }
@@ -80,9 +81,11 @@ Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
 // An organ that is widened stands for several at different depths, and so takes most of its light from
 // their mean. This is the share that stays its own. What stands clear of the canopy keeps it all.
 float own_light(Hit hit) {
-    const vec2 CLEAR_TOPS = vec2(1.0, 1.6);
+    // It falls between these values of `whole`.
+    const vec2 AVERAGED = vec2(0.12, 0.12 + 0.4);
+    const vec2 CLEAR_TOPS = vec2(1.0, 1.0 + 0.6);
     if (!HAS_PLANTS || hit.kind != KIND_PLANT) return 1.0;
-    return mix(min(1.0 * pow(hit.organ.whole, 1.0), 1.0), 1.0, ramp(CLEAR_TOPS.x, CLEAR_TOPS.y, hit.surface.height_m / (hit.canopy.top_m + 0.01)));
+    return mix(ramp(AVERAGED.x, AVERAGED.y, hit.organ.whole), 1.0, 0.8 * ramp(CLEAR_TOPS.x, CLEAR_TOPS.y, hit.surface.height_m / (hit.canopy.top_m + 0.01)));
 }
 
 LightVisibility light_visibility(Hit hit) {
@@ -109,10 +112,12 @@ LightVisibility light_visibility(Hit hit) {
         // Tussocks and tall weeds shade their neighbours, whether those are drawn or not.
         const float CLEAR_TOPS = 1.2;
         vec2 past_taller = plant_sunlight(position + UP * max(CLEAR_TOPS * hit.canopy.top_m - height_m, 0.0), frame.sun);
-        float lit = mix(1.0, past_taller.x, past_taller.y);
-        reaching.sun_on_top *= lit;
-        Penetration seen = seen_penetration(hit.canopy, streams, hit.ground_normal, hit.to_eye, 1.0);
-        seen.sun *= lit;
+        reaching.sun_on_top *= mix(1.0, past_taller.x, past_taller.y);
+    }
+    if (own < 1.0) {
+        vec2 prominence = site_prominence(hit.canopy, ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye));
+        Penetration seen = seen_penetration(hit.canopy, streams, hit.ground_normal, hit.to_eye, prominence);
+        seen.sun *= reaching.sun_on_top / (reaching.sun_outside + 1e-9);
         through = mixed(seen, through, own);
     }
     reaching.sun = reaching.sun_outside * through.sun;
@@ -135,7 +140,7 @@ float far_field_share(Hit hit, float view_depth) {
     const float MAX_CONTRAST_LOSS = 0.34;
     const vec2 UNRESOLVED_PX = vec2(0.15, 1.05);
     float depth_in_canopy = leaves_above(hit.surface.height_m, hit.canopy.top_m);
-    float unresolved = hit.kind == KIND_BLADE
+    float unresolved = !ONLY_PLANTS && hit.kind == KIND_BLADE
                      ? MAX_CONTRAST_LOSS * fade_out(UNRESOLVED_PX.x, UNRESOLVED_PX.y, leaf_width_px(hit)) : 0.0;
     return 1.0 - (1.0 - unresolved) * exp(-view_depth * depth_in_canopy * missing);
 }
@@ -157,6 +162,10 @@ vec3 light_hit(Hit hit) {
     LightVisibility reaching = light_visibility(hit);
     vec3 sunlight = light.sun * reaching.sun_on_top;
     bool is_plant = HAS_PLANTS && hit.kind == KIND_PLANT;
+    if (is_plant) {
+        surface.albedo *= UNDER_CUTICLE;
+        surface.transmittance *= UNDER_CUTICLE;
+    }
     vec3 sun = is_plant ? organ_response(surface, hit.organ, hit.to_eye)
              : hit.is_head ? head_response(surface, hit.to_eye) : sun_response(surface, hit.to_eye);
     sun += dew_response(surface, hit.to_eye);
@@ -175,7 +184,7 @@ vec3 light_hit(Hit hit) {
         // average does. Their depth in the canopy stays their own, and keeps the clumps' shapes.
         const float MAX_AVERAGING = 0.85;  // short of 1, to leave some grain
         const vec2 AVERAGED_PX = vec2(0.7, 2.4);
-        float averaged = hit.kind == KIND_BLADE
+        float averaged = !ONLY_PLANTS && hit.kind == KIND_BLADE
                        ? MAX_AVERAGING * fade_out(AVERAGED_PX.x, AVERAGED_PX.y, leaf_width_px(hit)) : 0.0;
         if (max(far_share, averaged) > LEAST_SHARE) {
             Foliage foliage = foliage_at(hit);

@@ -9,6 +9,8 @@
 const float WAX_GAIN = 1.0;
 
 const float WAX_FRESNEL = 1.0;
+// The share of the light that the cuticle lets in to the leaf.
+const float UNDER_CUTICLE = 0.93;
 const float LEAST_NV = 0.1;
 
 // The roughness along an organ, and across it.
@@ -27,7 +29,7 @@ float ribbed_specular(Surface surface, vec3 tangent, vec3 to_eye) {
     float distribution = 1.0 / (PI * alphas.x * alphas.y * square(dot(scaled, scaled)) + 1e-6);
     float nl = saturate(dot(surface.normal, frame.sun));
     float nv = max(dot(surface.normal, to_eye), LEAST_NV);
-    return WAX_GAIN * distribution * fresnel(dot(to_eye, halfway), WAX_FRESNEL) * nl * 0.5 / mix(2.0 * nl * nv, nl + nv, 1.0 * sqrt(alphas.x * alphas.y));
+    return WAX_GAIN * distribution * fresnel(dot(to_eye, halfway), WAX_FRESNEL) * nl * 0.5 / mix(2.0 * nl * nv, nl + nv, sqrt(alphas.x * alphas.y));
 }
 
 vec3 leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {

@@ -30,8 +30,9 @@ pub struct Surfaces<'a> {
 
 impl Surfaces<'_> {
     /// The specialisation constants of a shader that lights surfaces.
-    pub fn constants(&self) -> [u32; 2] {
-        [self.meshes.any().into(), self.plants.any().into()]
+    pub fn constants(&self) -> [u32; 3] {
+        let only_plants = self.plants.any() && !self.grass.has_blades();
+        [self.meshes.any(), self.plants.any(), only_plants].map(u32::from)
     }
 }
 
