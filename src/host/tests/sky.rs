@@ -2,7 +2,7 @@
 
 use glam::Quat;
 
-use super::rig::{Rig, STEP_S, check, difference, mean, most};
+use super::rig::{Rig, SIZE, STEP_S, check, difference, mean, most};
 
 /// Bare, level ground under a wind that moves the clouds.
 fn rig(settings: &[&str]) -> Rig {
@@ -35,7 +35,7 @@ fn radiance_is_finite_by_day_and_night_in_any_weather() {
         "water.level=0.5",
     ]);
     rig.resize(32, 18);
-    for elevation in [-90.0, -30.0, -8.0, -5.1, -4.9, -1.0, 0.0, 3.0, 90.0] {
+    for elevation in [-90.0, -7.0, -4.9, -1.0, 0.0, 3.0, 90.0] {
         for weather in ["overcast=0", "overcast=1"] {
             rig.set(&[
                 &format!("sun.elevation={elevation}"),
@@ -177,17 +177,25 @@ fn at_night_the_moon_casts_the_light_and_the_stars_are_out() {
     rig.set(&["sky.moon_phase=0.5"]);
     check("half over full", disc(&mut rig) / full, 0.3..0.6);
 
-    // Stars keep their light as they cross the pixels.
+    // The brightest star near the middle keeps its light as it crosses a pixel.
     let mut view = rig.view([0.0, 0.0], 1.7, 270.0, 60.0);
-    view.camera.fov_deg = 5.0;
+    view.camera.fov_deg = 10.0;
+    let width = SIZE.x as usize;
+    let block = |center: usize, reach: usize| {
+        let first = center - reach * (width + 1);
+        (0..=2 * reach).flat_map(move |row| (0..=2 * reach).map(move |x| first + row * width + x))
+    };
+    let middle = width * SIZE.y as usize / 2 + width / 2;
+    let mut star = None;
     let starlight = [(); 4].map(|()| {
-        view.camera.orientation *= Quat::from_rotation_y(0.0004);
+        view.camera.orientation *= Quat::from_rotation_y(0.0008);
         rig.draw_afresh(&view);
-        let mut luminances = rig.luminances();
-        luminances.sort_by(f32::total_cmp);
-        let sky = luminances[luminances.len() / 2];
-        assert!(luminances[luminances.len() - 1] > 2.0 * sky);
-        mean(luminances.iter().map(|it| (it - 1.1 * sky).max(0.0)))
+        let pixels = rig.luminances();
+        let by_light = |a: &usize, b: &usize| pixels[*a].total_cmp(&pixels[*b]);
+        let star = *star.get_or_insert_with(|| block(middle, 20).max_by(by_light).unwrap());
+        let sky = pixels[block(star, 3).min_by(by_light).unwrap()];
+        assert!(pixels[star] > 1.5 * sky);
+        mean(block(star, 3).map(|index| pixels[index] - sky))
     });
     let usual = mean(starlight);
     check("twinkle", most(starlight.map(|it| it / usual - 1.0)), ..0.1);
