@@ -62,7 +62,7 @@ float scattered_share(float cosine, Sunward sunward, float height_m) {
     const float GRAZED = 0.12;
     // What is left diffuses. It falls off as through a slab, and faster since it leaks from the sides.
     const float DIFFUSE = 0.085;
-    const vec2 DIFFUSE_FALLOFF = vec2(0.11, 0.002);
+    const vec2 DIFFUSE_FALLOFF = vec2(0.1, 0.0035);
     // Light that has scattered often leaks out of the base, from up to this high.
     const float LEAKING_M = 200.0;
     const float KEPT_AT_BASE = 0.5;
@@ -86,8 +86,8 @@ float open_sky(vec3 at) {
 // For a point on a ray from the eye.
 vec3 cumulus_radiance(vec3 direction, float distance_m, float footprint_m) {
     // The shares of the sky's light that come back from a buried point and an open one, and of the land's.
-    const vec2 SKY_SHARE = vec2(0.12, 0.75);
-    const float LAND_SHARE = 0.15;
+    const vec2 SKY_SHARE = vec2(0.05, 0.75);
+    const float LAND_SHARE = 0.1;
     // Each octave's creases take this much from the light, for each standard deviation.
     const vec4 CREASE_SHADE = vec4(0.05, 0.06, 0.04, 0.02);
     vec3 at = along_ray(cloud_space(frame.eye), direction, distance_m);

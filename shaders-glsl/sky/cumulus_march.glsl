@@ -44,8 +44,8 @@ vec3 behind_air(vec3 radiance, vec3 direction, float distance_m) {
     vec3 transmittance = exp(-extinction * (1e-3 * distance_m)) * humid;
     vec3 to_space = sun_transmittance(eye_altitude_km(), direction.y) * overcast_transmittance();
     vec3 in_front = min((1.0 - transmittance) / (1.0 - to_space * humid), 1.0);
-    // Air under a crowded sky is mostly in shadow.
-    const float SHADED_AIR = 0.6;
+    // The air in front of a cloud lies lower than the rest, and more of it is in shadow.
+    const float SHADED_AIR = 0.35;
     return radiance * transmittance + clear_sky(direction) * in_front * (1.0 - SHADED_AIR * sky_frame.cloud_cover * sqrt(transmittance));
 }
 

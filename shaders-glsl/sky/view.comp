@@ -26,7 +26,11 @@ vec3 scattered(vec3 ray, vec3 to_light) {
 
     float altitude_km = eye_altitude_km();
     float length_km = distance_to_space_km(altitude_km, ray.y);
-    const float HORIZON_RISE = 0.12;
+    // Under a sky full of cumulus the air gets this share of its light, up to so far above their bases.
+    const vec3 SHADED_AIR = vec3(0.15, 0.22, 0.38);
+    const float SHADE_TOP_KM = 1.5;
+    float base_km = 1e-3 * (float(frame.origin.y) - sky_frame.layer.origin_m.y);
+    const float HORIZON_RISE = 0.12;  // the sky takes the horizon's colour below about this
     vec3 blue = mix(SKY_BLUE, HORIZON_BLUE, exp(-ray.y / HORIZON_RISE));
     vec3 radiance = vec3(0.0);
     vec3 transmittance = vec3(1.0);
@@ -34,7 +38,8 @@ vec3 scattered(vec3 ray, vec3 to_light) {
         AirStep at = air_step(altitude_km, ray, to_light, length_km, next, STEPS, transmittance);
         vec3 direct = SUN_IRRADIANCE * sun_transmittance(at.altitude_km, at.sun_rise);
         vec3 indirect = textureLod(multiple_scattering_table, sun_table_uv(at.altitude_km, at.sun_rise), 0.0).rgb;
-        radiance += at.weight * (blue * at.air.rayleigh * (direct * rayleigh_phase + indirect)
+        vec3 shade = mix(vec3(1.0), SHADED_AIR, square(sky_frame.cloud_cover) * fade_out(base_km, base_km + SHADE_TOP_KM, at.altitude_km));
+        radiance += shade * at.weight * (blue * at.air.rayleigh * (direct * rayleigh_phase + indirect)
                                + CLOUD_WHITE * at.air.mie * (direct * mie_phase + indirect));
     }
     return radiance;

@@ -256,6 +256,11 @@ impl Clouds {
         (self.is_picture_stale, self.current) = (true, 1 - self.current);
     }
 
+    /// The altitude that their height is measured from, once it is known.
+    pub fn land_m(&self) -> Option<f32> {
+        self.land_m
+    }
+
     pub fn may_hide_land(&self) -> bool {
         self.may_hide_land
     }

@@ -38,6 +38,8 @@ struct Made {
     key_light: Vec3,
     has_engine_light: bool,
     altitude_m: i32,
+    /// That the clouds, which shade the air, are measured from.
+    land_m: Option<f32>,
 }
 
 pub struct Sky {
@@ -109,16 +111,21 @@ impl Sky {
             is_drawn: embedding.has_sky().into(),
             ..Zeroable::zeroed()
         };
+        let layer = self
+            .clouds
+            .plan(plan, scene, &weather, terrain.draws_water());
         let wanted = Made {
             weather,
             key_light: plan.frame.sun,
             has_engine_light: embedding.light.is_some(),
             altitude_m: origin.y,
+            land_m: self.clouds.land_m(),
         };
         let made = self.made.filter(|_| !plan.has_new_shaders);
         let holds = made.is_some_and(|made| {
             (made.weather, made.key_light, made.has_engine_light)
                 == (weather, wanted.key_light, wanted.has_engine_light)
+                && made.land_m == wanted.land_m
                 && (made.altitude_m - origin.y).abs() <= CLIMB_STEP_M
         });
         let is_lit = embedding.stage.is_lit();
@@ -130,9 +137,6 @@ impl Sky {
             made
         };
 
-        let layer = self
-            .clouds
-            .plan(plan, scene, &weather, terrain.draws_water());
         self.uniform.set(SkyFrame { layer, ..weather })
     }
 
