@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::rig::{Rig, check, mean, most, scene};
+use super::rig::{Rig, check, difference, mean, most, scene};
 use crate::render::View;
 use crate::scene::Sun;
 
@@ -13,6 +13,7 @@ fn mist_behaves_as_a_scattering_medium() {
     mist_hides_the_ground_as_the_beer_lambert_law_says(rig);
     mist_is_smooth_and_finite_under_any_sun_and_brightest_towards_it(rig);
     mist_and_blur_have_no_pass_and_no_image_while_they_are_off(rig);
+    mist_and_blur_follow_the_size_while_frames_are_in_flight(rig);
 }
 
 fn mist_hides_the_ground_as_the_beer_lambert_law_says(rig: &mut Rig) {
@@ -116,4 +117,18 @@ fn mist_and_blur_have_no_pass_and_no_image_while_they_are_off(rig: &mut Rig) {
     assert!(on.0 == PASSES.len() && on.1 > bytes, "{on:?} {bytes}");
     let off = cost(&["mist.ground=0", "camera={ focus = 'none', shutter = 0 }"]);
     assert_eq!(off, (0, bytes));
+}
+
+fn mist_and_blur_follow_the_size_while_frames_are_in_flight(rig: &mut Rig) {
+    rig.set(&[
+        "mist.ground=10",
+        "camera={ focus = 0.1, f_number = 0.7, shutter = 0.25 }",
+    ]);
+    let (view, size) = (rig.standing([0.0, 0.0]), rig.renderer().size());
+    let at_first = rig.still(&view, 1);
+    for (width, height) in [(1, 1), (131, 3), (3, 1100), (size.x, size.y)] {
+        rig.resize(width, height);
+        rig.draw(&view);
+    }
+    check("difference", difference(&rig.picture(), &at_first), ..0.1);
 }
