@@ -30,6 +30,18 @@ fn settled_frames_do_not_shimmer() {
 }
 
 #[test]
+fn a_still_keeps_its_brightness_as_samples_add_up() {
+    let mut rig = Rig::new(&["grass.mode=off", "render.quality=low"]);
+    rig.resize(16, 16);
+    let view = rig.view([0.0, 0.0], 1.7, 0.0, 40.0);
+    let [few, many] = [8, 592].map(|more| {
+        (0..more).for_each(|_| rig.draw(&view));
+        mean(rig.luminances())
+    });
+    check("600 samples over 8", many / few, 0.999..1.001);
+}
+
+#[test]
 fn radiance_is_finite_under_any_sun() {
     let everything = [
         "wind.speed=5",

@@ -18,6 +18,7 @@ mod mist;
 mod models;
 mod motion;
 mod placement;
+mod plant_light;
 mod plants;
 mod read_back;
 mod rig;

@@ -27,7 +27,7 @@ const EVEN: &str = "
 /// An upright rod 0.5 m high.
 const ROD: &str = "parts.rod = { form = 'stem', length = [0.5, 0.5], width = [0.03, 0.03], taper = 0, tilt = [0, 0] }";
 
-fn level(text: &str) -> Scene {
+pub fn level(text: &str) -> Scene {
     Scene::parse(&format!("{LEVEL}{text}"), "").unwrap()
 }
 
@@ -35,7 +35,7 @@ fn even(keys: &str) -> Scene {
     level(&format!("[species.test]{EVEN}{keys}"))
 }
 
-fn rig_of(scene: Scene) -> Rig {
+pub fn rig_of(scene: Scene) -> Rig {
     let mut rig = Rig::of(&World::open(scene).unwrap());
     rig.resize(160, 90);
     rig
