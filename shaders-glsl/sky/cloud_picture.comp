@@ -1,7 +1,7 @@
 #version 460
-// Keeps a picture of the clouds up to date. Each frame marches one tile in sixteen, and moves the rest
-// over from the last frame by their distances. Tiles, and not scattered texels, so that a group's rays
-// take the same steps. The picture knows nothing of the land, so no leaf can leave a streak in it.
+// Keeps a picture of the clouds up to date. A frame marches only the tiles whose turn it is, and moves
+// the rest over from the last frame by their distances. Tiles, and not scattered texels, so that a
+// group's rays take the same steps. The picture knows nothing of the land, so no leaf can streak it.
 //
 // A second layer of groups does the same for the panorama, which does not turn with the eye.
 
@@ -18,13 +18,17 @@ layout(binding = BIND_CLOUD_PICTURE, rgba16f) writeonly uniform image2D picture;
 layout(binding = BIND_CLOUD_DISTANCES, rg16f) writeonly uniform image2D distances_km;
 layout(binding = BIND_CLOUD_PANORAMA, rgba16f) writeonly uniform image2D panorama;
 
+// The pass lasts as long as its longest ray, almost however few they are. So turns are taken two at a
+// time, and every other frame has none.
+bool is_resting() { return (refresh.turn & 1u) != 0u; }
+
 // Whether it is this tile's turn, if turns come every `period` frames, a power of two.
 bool is_due(uint period) {
     // A Bayer matrix, so that the tiles of each turn are spread evenly.
     uvec2 tile = gl_WorkGroupID.xy;
     uint crossed = tile.x ^ tile.y;
-    uint rank = (crossed & 1u) | (tile.y & 1u) << 1 | (crossed & 2u) << 1 | (tile.y & 2u) << 2;
-    return refresh.is_whole != 0u || ((rank + refresh.turn) & (period - 1u)) == 0u;
+    uint rank = (crossed & 1u) | (tile.y & 1u) << 1 | (crossed & 2u) << 1;
+    return refresh.is_whole != 0u || ((2u * rank + refresh.turn) & (period - 1u)) == 0u;
 }
 
 vec2 earlier_uv(vec3 direction) {
@@ -37,15 +41,16 @@ bool reproject(vec3 direction, vec2 size, out CloudRay ray) {
     // A ray meets clouds at many distances and is moved by one, so it is marched again before it has
     // slid this many texels.
     const float MAX_PARALLAX = 4.0;
-    // A texel may come from this far outside the last picture's outermost ones.
-    const float SLACK = 0.02;
+    // A texel may come from this far outside the last picture's outermost ones, and from farther in a
+    // frame of rest.
+    const vec2 SLACK = vec2(0.02, 0.5);
     if (is_due(CLOUD_REFRESH_FRAMES)) return false;
     vec2 turned = earlier_uv(direction);
     float distance_m = 1e3 * textureLod(earlier_distances_km, turned, 0.0).y;
     vec2 uv = earlier_uv(direction * (distance_m + 1.0) + refresh.travel_m);
     float frames = MAX_PARALLAX / (length((uv - turned) * size) + 1e-6);
     if (is_due(1u << findMSB(uint(clamp(frames, 1.0, float(CLOUD_REFRESH_FRAMES)))))) return false;
-    if (any(greaterThan(abs(uv - 0.5) * size, 0.5 * size - 0.5 + SLACK))) return false;
+    if (any(greaterThan(abs(uv - 0.5) * size, 0.5 * size - 0.5 + (is_resting() ? SLACK.y : SLACK.x)))) return false;
     vec4 color = max(catmull_rom(earlier_picture, uv), 0.0);
     vec2 distances_m = 1e3 * textureLod(earlier_distances_km, uv, 0.0).xy - dot(refresh.travel_m, direction);
     ray = CloudRay(vec4(color.rgb, min(color.a, 1.0)), max(distances_m, 0.0));

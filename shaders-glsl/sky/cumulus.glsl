@@ -18,7 +18,7 @@ const vec4 BILLOW_M = vec4(58.0, 19.0, 5.6, 1.6);
 const float BILLOW_REACH_M = 190.0;
 const float BASE_SAG_M = 40.0;
 // Depth grows this much faster above the base than inside the sides, which keeps the base flat.
-const float BASE_STEEPNESS = 2.4;
+const float BASE_STEEPNESS = 3.4;
 
 float layer_top_m() { return sky_frame.layer.top_m + BILLOW_REACH_M; }
 
@@ -54,9 +54,9 @@ CloudPoint cloud_point(vec3 at, float heap_m, vec4 weights) {
 
     // Rising tops are crisp. Low down, and higher in the creases, the cloud is evaporating: its edge
     // is wide, and its finest billows are drawn out into wisps.
-    const vec2 RAGGED_HEIGHT_M = vec2(80.0, 640.0);
+    const vec2 RAGGED_HEIGHT_M = vec2(40.0, 520.0);
     const float CREASE_M = 130.0;
-    const vec2 EDGE_M = vec2(16.0, 210.0);
+    const vec2 EDGE_M = vec2(16.0, 170.0);
     const vec3 WISP_M = vec3(9.0, 4.0, -7.0);
     const vec4 RAGGED_GAIN = vec4(0.05, 0.8, 1.9, 1.6);
     float ragged = fade_out(RAGGED_HEIGHT_M.x, RAGGED_HEIGHT_M.y, at.y + CREASE_M * weights.x * billows.x);
@@ -80,7 +80,7 @@ CloudPoint cloud_point(vec3 at, float heap_m, vec4 weights) {
 
 // Of the thick of a cloud. Air goes on condensing as it rises, so the tops are the densest.
 float extinction_per_m(float height_m) {
-    const vec2 PER_M = vec2(0.035, 0.08);
+    const vec2 PER_M = vec2(0.045, 0.08);
     const float DENSEST_M = 900.0;
     return within(PER_M, saturate(height_m / DENSEST_M));
 }

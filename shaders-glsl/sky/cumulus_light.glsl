@@ -13,12 +13,12 @@ struct Sunward {
 
 // Samples lie farther apart, and see fewer octaves, as they go.
 Sunward look_sunward(vec3 at, float depth_m, vec4 weights) {
-    const int SAMPLES = 6;
-    const vec4 SAMPLES_BY_OCTAVE = vec4(5.0, 3.0, 1.0, 0.0);
-    const float FIRST_M = 14.0;
-    const float GROWTH = 2.6;
+    const int SAMPLES = 5;
+    const vec4 SAMPLES_BY_OCTAVE = vec4(4.0, 3.0, 1.0, 0.0);
+    const float FIRST_M = 18.0;
+    const float GROWTH = 3.0;
     // The first few samples say which way the surface faces.
-    const int FACING_SAMPLES = 4;
+    const int FACING_SAMPLES = 3;
     // Edges widen by this share of the distance, for the paths that light takes round the straight one.
     const float BLUR = 0.06;
     Sunward sunward = Sunward(0.0, 0.0);
@@ -53,24 +53,24 @@ Sunward look_sunward(vec3 at, float depth_m, vec4 weights) {
 // and Volumetric", 2013).
 float scattered_share(float cosine, Sunward sunward, float height_m) {
     // The octaves: once scattered, a few times, and turned back out of the lit side.
-    const vec3 WEIGHTS = vec3(0.8, 0.6, 0.28);
+    const vec3 WEIGHTS = vec3(0.8, 0.55, 0.24);
     const vec3 ATTENUATIONS = vec3(1.0, 0.35, 0.3);
     // Droplets throw most light forwards, which makes the silver lining, and some back.
     const vec3 ANISOTROPIES = vec3(0.85, -0.2, 0.5);
     const float BACK_SHARE = 0.35;
     // A side that the sun only grazes turns this share as much back.
-    const float GRAZED = 0.12;
+    const float GRAZED = 0.05;
     // What is left diffuses. It falls off as through a slab, and faster since it leaks from the sides.
-    const float DIFFUSE = 0.085;
+    const float DIFFUSE = 0.072;
     const vec2 DIFFUSE_FALLOFF = vec2(0.1, 0.0035);
     // Light that has scattered often leaks out of the base, from up to this high.
-    const float LEAKING_M = 200.0;
-    const float KEPT_AT_BASE = 0.5;
+    const float LEAKING_M = 150.0;
+    const float KEPT_AT_BASE = 0.4;
     float depth = sunward.optical_depth;
     vec3 phases = vec3(mix(henyey_greenstein(cosine, ANISOTROPIES.x), henyey_greenstein(cosine, ANISOTROPIES.y), BACK_SHARE),
                        henyey_greenstein(cosine, ANISOTROPIES.z), mix(GRAZED, 1.0, sunward.facing));
     float kept = mix(KEPT_AT_BASE, 1.0, smoothstep(0.0, LEAKING_M, height_m));
-    return dot(WEIGHTS * phases * vec3(1.0, 1.0, kept), exp(-ATTENUATIONS * depth))
+    return dot(WEIGHTS * phases * vec3(1.0, kept, kept), exp(-ATTENUATIONS * depth))
          + kept * DIFFUSE / (1.0 + depth * (DIFFUSE_FALLOFF.x + DIFFUSE_FALLOFF.y * depth));
 }
 
@@ -86,7 +86,7 @@ float open_sky(vec3 at) {
 // For a point on a ray from the eye.
 vec3 cumulus_radiance(vec3 direction, float distance_m, float footprint_m) {
     // The shares of the sky's light that come back from a buried point and an open one, and of the land's.
-    const vec2 SKY_SHARE = vec2(0.05, 0.75);
+    const vec2 SKY_SHARE = vec2(0.05, 0.6);
     const float LAND_SHARE = 0.1;
     // Each octave's creases take this much from the light, for each standard deviation.
     const vec4 CREASE_SHADE = vec4(0.05, 0.06, 0.04, 0.02);

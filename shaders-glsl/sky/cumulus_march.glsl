@@ -8,7 +8,7 @@
 #include "sky/cumulus_light.glsl"
 
 // Clouds fade out between these distances.
-const vec2 FARTHEST_CLOUD_M = vec2(50000.0, 90000.0);
+const vec2 FARTHEST_CLOUD_M = vec2(42000.0, 70000.0);
 
 struct CloudRay {
     vec4 color;       // premultiplied radiance, and transmittance
@@ -49,9 +49,9 @@ vec3 behind_air(vec3 radiance, vec3 direction, float distance_m) {
     return radiance * transmittance + clear_sky(direction) * in_front * (1.0 - SHADED_AIR * sky_frame.cloud_cover * sqrt(transmittance));
 }
 
-const int MAX_SLABS = 6;
+const int MAX_SLABS = 5;
 // A slab ends when it has this much opacity, or when the ray leaves its cloud.
-const float SLAB_OPACITY = 0.25;
+const float SLAB_OPACITY = 0.34;
 
 // Opacity, and the sum of distance times opacity.
 vec2 slabs[MAX_SLABS];
@@ -68,7 +68,7 @@ void close_slab() {
 float absorb(float transmittance, float end_m, float length_m, float optical_depth) {
     float after = transmittance * exp(-optical_depth);
     float left = transmittance;
-    for (int part = 0; part < 4 && left > after; part++) {
+    for (int part = 0; part < 3 && left > after; part++) {
         bool fills = slab_count < MAX_SLABS - 1 && left - after > SLAB_OPACITY - open_slab.x;
         float opacity = fills ? SLAB_OPACITY - open_slab.x : left - after;
         float share = saturate(log(transmittance / (left - 0.5 * opacity)) / optical_depth);
@@ -81,17 +81,17 @@ float absorb(float transmittance, float end_m, float length_m, float optical_dep
 
 // Fills the slabs, and returns the transmittance. `texel_rad` is the width of the ray.
 float march_opacity(vec3 direction, vec2 span_m, float texel_rad, out float nearest_miss_m) {
-    const float MIN_TRANSMITTANCE = 0.01;
+    const float MIN_TRANSMITTANCE = 0.03;
     // The shortest step is so many metres, widths of the ray, and widths of the cloud's edge.
-    const float MIN_STEP_M = 8.0;
-    const float STEP_TEXELS = 2.0;
-    const float SOFT_STEP = 0.1;
+    const float MIN_STEP_M = 12.0;
+    const float STEP_TEXELS = 3.0;
+    const float SOFT_STEP = 0.14;
     // It lengthens as the steps run out, to this many times as long.
-    const float MAX_HASTE = 10.0;
+    const float MAX_HASTE = 8.0;
     // Billows smaller than this share of it are left out, since they would alias.
     const float STEP_BLUR = 0.3;
     // Near a cloud, a step goes this share of the way to its finest billows, which steepen the field.
-    const float CAUTION = 0.7;
+    const float CAUTION = 0.85;
     const float FINE_REACH_M = 10.0;
     vec3 eye = cloud_space(frame.eye);
     float transmittance = 1.0;

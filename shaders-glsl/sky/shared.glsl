@@ -10,7 +10,7 @@ const uint CLOUD_FIELD_LEVELS = 16u;
 const float SHEET_PERIOD_M = 131072.0;
 // The side of the volume of billows, in texels.
 const uint CLOUD_NOISE_SIDE = 64u;
-// Each texel of the clouds' picture is marched at least once in this many frames: a power of 4.
+// Each texel of the clouds' picture is marched at least once in this many frames.
 const uint CLOUD_REFRESH_FRAMES = 16u;
 // The overcast lies this far above the eye.
 const float OVERCAST_HEIGHT_KM = 3.0;

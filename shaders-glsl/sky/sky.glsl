@@ -30,6 +30,10 @@ vec3 with_haze(vec3 radiance, vec3 direction, float distance_m) {
     // And much of the near air lies in the hills' shadow, which takes the glare out of it.
     const float GLARE_COMPRESSION = 0.45;  // by eye: more dims the bright haze towards the sun
     horizon /= 1.0 + GLARE_COMPRESSION * luminance(horizon) * transmittance.g;
+    // Seen from above, the air is lit by the land as well, and is a greyer blue than the horizon's.
+    const vec3 FROM_ABOVE = vec3(1.15, 0.85, 0.58);
+    const float STEEP_RISE = 0.25;
+    horizon *= mix(vec3(1.0), FROM_ABOVE, saturate(-direction.y / STEEP_RISE));
     return mix(horizon, radiance, transmittance);
 }
 

@@ -23,6 +23,10 @@ vec3 scattered(vec3 ray, vec3 to_light) {
     const float AUREOLE_SHARE = 0.16;
     float rayleigh_phase = 3.0 / (16.0 * PI) * (1.0 + cosine * cosine);
     float mie_phase = mix(henyey_greenstein(cosine, GLOW_ANISOTROPY), henyey_greenstein(cosine, AUREOLE_ANISOTROPY), AUREOLE_SHARE);
+    // Even a clear day has coarse dust, whose light stays so near the sun's that it dims it little.
+    const float DUST_ANISOTROPY = 0.76;
+    const float DUST_SHARE = 0.9;  // of a clear day's haze
+    mie_phase += DUST_SHARE / max(square(sky_frame.haze), 1.0) * henyey_greenstein(cosine, DUST_ANISOTROPY);
 
     float altitude_km = eye_altitude_km();
     float length_km = distance_to_space_km(altitude_km, ray.y);
@@ -40,7 +44,7 @@ vec3 scattered(vec3 ray, vec3 to_light) {
         vec3 indirect = textureLod(multiple_scattering_table, sun_table_uv(at.altitude_km, at.sun_rise), 0.0).rgb;
         vec3 shade = mix(vec3(1.0), SHADED_AIR, square(sky_frame.cloud_cover) * fade_out(base_km, base_km + SHADE_TOP_KM, at.altitude_km));
         radiance += shade * at.weight * (blue * at.air.rayleigh * (direct * rayleigh_phase + indirect)
-                               + CLOUD_WHITE * at.air.mie * (direct * mie_phase + indirect));
+                               + HAZE_WHITE * at.air.mie * (direct * mie_phase + indirect));
     }
     return radiance;
 }
@@ -56,14 +60,18 @@ vec3 overcast_sky(vec3 ray, vec3 to_light) {
     const float CIE_IRRADIANCE = 7.0 * PI / 9.0;
     // The clear sky lights the sheet too. Its irradiance is about this many times its radiance at 45 degrees.
     const float SKY_IRRADIANCE = 1.5 * PI;
+    // Water absorbs a little red on the long way through, so a thick sheet tends to this grey.
+    const vec3 GREY = vec3(0.91, 1.015, 1.11);
+    const float GREYNESS = 0.85;
     const vec2 HALF_WAY_UP = vec2(0.7071);
     vec3 direct = CLOUD_WHITE * SUN_IRRADIANCE * sun_transmittance(eye_altitude_km() + OVERCAST_HEIGHT_KM, to_light.y) * saturate(to_light.y);
     vec3 aside = level_vector(perpendicular(direction_of(to_light.xz))) * HALF_WAY_UP.x + UP * HALF_WAY_UP.y;
     vec3 skylight = SKY_IRRADIANCE * scattered(normalize(aside), to_light);
     float gradient = (1.0 + 2.0 * ray.y) / (3.0 * CIE_IRRADIANCE);
     float aureole = MAX_AUREOLE * (1.0 - sky_frame.overcast);
-    return within(DIFFUSE_TRANSMITTANCE, sky_frame.overcast)
-         * (skylight * gradient + direct * mix(gradient, henyey_greenstein(dot(ray, to_light), ANISOTROPY), aureole));
+    vec3 radiance = within(DIFFUSE_TRANSMITTANCE, sky_frame.overcast)
+                  * (skylight * gradient + direct * mix(gradient, henyey_greenstein(dot(ray, to_light), ANISOTROPY), aureole));
+    return mix(radiance, luminance(radiance) * GREY, GREYNESS * sky_frame.overcast);
 }
 
 vec3 sky_of(vec3 ray, vec3 to_light) {
