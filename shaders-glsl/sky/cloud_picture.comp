@@ -62,6 +62,7 @@ vec4 nearest_half(vec4 value) { return uintBitsToFloat((floatBitsToUint(value) +
 
 void main() {
     const float BRIGHTEST_CLOUD = 1000.0;  // well inside a half float's range
+    const float WIDEST_RAY_RAD = 0.012;    // a wider one would step over whole clouds
     bool is_panorama = gl_WorkGroupID.z == 1u;
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     vec2 size = vec2(is_panorama ? imageSize(panorama) : imageSize(picture));
@@ -70,7 +71,7 @@ void main() {
 
     vec2 at_px = uv * vec2(frame.size_px) - frame.jitter_px;
     vec3 direction = is_panorama ? panorama_direction(uv) : normalize(frame.ray_corner + frame.ray_right * at_px.x + frame.ray_down * at_px.y);
-    float texel_rad = (is_panorama ? 2.0 : float(frame.size_px.y) / frame.focal_px) / size.y;
+    float texel_rad = min((is_panorama ? 2.0 : float(frame.size_px.y) / frame.focal_px) / size.y, WIDEST_RAY_RAD);
     vec2 span_m = layer_span_m(direction);
     CloudRay ray = CloudRay(vec4(0.0, 0.0, 0.0, 1.0), vec2(FARTHEST_CLOUD_M.y));
     if (span_m.y > span_m.x && (is_panorama || !reproject(direction, size, ray))) ray = march_clouds(direction, span_m, texel_rad);
