@@ -14,9 +14,6 @@ layout(constant_id = 2) const bool ONLY_PLANTS = false;
 // The standard deviation of the noise texture's fractal channels.
 const float NOISE_SIGMA = 0.11;
 
-// What is left of the gloss of leaves too narrow to make out.
-const float UNRESOLVED_GLOSS = 0.8;
-
 // What all species share at a point.
 struct Site {
     float richness;  // normally distributed round 0
@@ -145,7 +142,7 @@ const float HEAD_DRYING = 0.7;
 
 // Multiplies the colour of foliage: rich places are a deep blue-green, and dry ones yellow.
 vec3 dryness_tint(float dryness) {
-    const vec3 DOUBLINGS = vec3(0.21, 0.12, 0.09);  // for each standard deviation
+    const vec3 DOUBLINGS = vec3(0.17, 0.11, 0.08);  // for each standard deviation
     return exp2(DOUBLINGS * dryness);
 }
 

@@ -130,7 +130,7 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
     // How much the heads of plants differ in brightness.
     const float HEAD_SHADE = 0.55;
     const float BASE_OCCLUSION = 0.35;
-    const float GRAINS_PER_REPEAT = 200.0, SLEEVE_SCATTER = 2.0;
+    const float GRAINS_PER_REPEAT = 400.0, SLEEVE_SCATTER = 1.0;
     const vec3 DEAD_TRANSMITTANCE = vec3(0.6, 0.52, 0.33);
 
     Organ organ = shape.organ;
@@ -144,7 +144,7 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
     Surface surface = plain_surface(position, organ_normal(shape, point, to_eye, shape.relief), max(above_root.y - dot(plant.slope, above_root.xz), 0.0));
     vec3 rest = organ_center(shape, point.t, along);
     // The mean of n organs varies by one's spread over the root of n.
-    float whole = pow(min(organ.half_width_m * plant.scale / shape.half_width_m, 1.0), 0.5);
+    float whole = pow(min(organ.half_width_m * plant.scale / shape.half_width_m, 1.0), 0.45);
     build = OrganBuild(organ_form(organ), point.row.tangent, part.fineness, 0.5, whole, upright_point(shape.stance, rest) + (position - point.row.center));
     vec3 quiver = (flutter_of(plant, organ, frame.previous_wind) - shape.flutter) * (along * along);
     surface.previous_position += posed_point(stance_of(plant, plant.previous_push), rest + quiver) - posed_point(shape.stance, rest);
@@ -188,10 +188,8 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
 
     vec3 living = is_foliage ? foliage_transmittance(surface.albedo, part.translucency) : surface.albedo * part.translucency;
     surface.transmittance = mix(living, surface.albedo * DEAD_TRANSMITTANCE, dead);
-    // A pixel that takes in a whole leaf, or several, averages over their folds and twists.
-    const vec2 GLINTS_PX = vec2(0.4, 2.5);
     const float OWN_GLOSS = 0.3, DEAD_GLOSS = 0.7;
-    surface.gloss = part.gloss * mix(1.0 + OWN_GLOSS * (draws.w - 0.5), DEAD_GLOSS, dead) * mix(UNRESOLVED_GLOSS, 1.0, ramp(GLINTS_PX.x, GLINTS_PX.y, shape.width_px));
+    surface.gloss = part.gloss * mix(1.0 + OWN_GLOSS * (draws.w - 0.5), DEAD_GLOSS, dead);
     apply_film(surface);
     apply_dew(surface, vec2(point.across * shape.half_width_m, point.row.along * organ.length_m * plant.scale), 2.0 * shape.half_width_m + 1e-5,
               direction_of(point.row.half_side), point.row.tangent, shape.distance_m / frame.focal_px, floatBitsToUint(draws.x + plant.facing));

@@ -32,20 +32,26 @@ vec3 smooth_glow(vec2 uv, int mip) {
 
 // An S-curve with a toe and a long shoulder.
 vec3 film_curve(vec3 radiance) {
-    const float CONTRAST = 1.44;  // the toe's slope, in stops out for each stop in
+    const float CONTRAST = 1.36;  // the toe's slope, in stops out for each stop in
+    const float SHOULDER = 1.5;   // more keeps that slope for longer, and reaches white sooner
     // Middle grey, and the linear value that it is shown as.
     const float GREY_IN = 0.18;
     const float GREY_OUT = 0.215;
     vec3 exposed = pow(radiance / GREY_IN + 1e-9, vec3(CONTRAST));
-    return exposed / (exposed + (1.0 - GREY_OUT) / GREY_OUT);
+    exposed *= GREY_OUT * pow(1.0 - pow(GREY_OUT, SHOULDER), -1.0 / SHOULDER);
+    return exposed * pow(1.0 + pow(exposed, vec3(SHOULDER)), vec3(-1.0 / SHOULDER));
 }
 
 // On each channel alone the curve bleaches a sunset and over-saturates grass; on the brightest
 // channel alone it never lets the sun go white. So it is a blend of the two, by brightness.
 vec3 filmic(vec3 radiance) {
     // The share of the curve on each channel in the dark, and the radiance at which it is half way to 1.
-    const float DARK_PER_CHANNEL = 0.35;
+    const float DARK_PER_CHANNEL = 0.45;
     const float HALF_BLEACHED = 14.0;
+    // As in a camera's pictures, shade loses half its light below one radiance, and some colour below another.
+    const float TOE = 0.015, GREYING = 0.012, LEAST_SATURATION = 0.4;
+    float light = luminance(radiance);
+    radiance = mix(vec3(light), radiance, mix(LEAST_SATURATION, 1.0, light / (light + GREYING))) * mix(0.5, 1.0 + 2.0 * TOE / 0.18, light / (light + 3.0 * TOE));
     float peak = max(radiance.r, max(radiance.g, radiance.b)) + 1e-9;
     vec3 same_hue = radiance * (film_curve(vec3(peak)).x / peak);
     return mix(same_hue, film_curve(radiance), mix(DARK_PER_CHANNEL, 1.0, peak / (peak + HALF_BLEACHED)));

@@ -66,7 +66,7 @@ vec3 sky_response(Surface surface, vec3 to_eye) {
     // The sheen fades in over these rises of the mirrored ray, since a lower one meets the ground.
     const vec2 HORIZON_RISE = vec2(-0.2, 0.4);
     vec3 mirrored = reflect(-to_eye, surface.normal);
-    float sheen = 1.0 * fresnel(dot(surface.normal, to_eye), MAX_FRESNEL) * sqrt(surface.gloss)
+    float sheen = 1.3 * fresnel(dot(surface.normal, to_eye), MAX_FRESNEL) * sqrt(surface.gloss)
                 * smoothstep(HORIZON_RISE.x, HORIZON_RISE.y, mirrored.y);
     return surface.albedo * ambient_light(surface.normal) + surface.transmittance * ambient_light(-surface.normal)
          + sheen * ambient_light(mirrored) + DEW_SKY * min(surface.dew, 1.0) * ambient_light(UP);

@@ -60,9 +60,9 @@ Surface mean_leaf(Canopy canopy, Clump clump, float view_depth) {
         // Straw has weathered to this share of its colour, on average.
         const float WEATHERED = 0.8;
         leaf.albedo = mix(leaf.albedo, species[kind].aged_color * (WEATHERED * canopy.plants.leaf_area), parched_share(plant_dryness(kind, canopy.plants.site)));
-        leaf.albedo *= vec3(1.0, 1.0, 1.0);
+        leaf.albedo *= vec3(1.08, 1.04, 1.35);
         leaf.transmittance = 1.0 * foliage_transmittance(leaf.albedo, species[kind].translucency);
-        leaf.gloss = 1.0 * UNRESOLVED_GLOSS * canopy.plants.leaf_area * dot(species[kind].gloss, vec4(0.25));
+        leaf.gloss = 1.15 * canopy.plants.leaf_area * dot(species[kind].gloss, vec4(0.25));
         total += canopy.plants.leaf_area;
     }
     for (uint kind = 0u; !ONLY_PLANTS && kind < grass_frame.species_count; kind++) {
@@ -134,19 +134,26 @@ struct Foliage {
     vec2 prominence;  // its height, as a multiple of that of the grass towards the sun (x) and round it (y)
 };
 
+// Leaves that lean away from the eye cover their own shade, and those that lean towards it let it be seen.
+float lean_prominence(vec2 lean, vec3 to_eye) {
+    const float PER_RADIAN = 0.45, MAX_CHANGE = 0.4;
+    return 1.0 - clamp(PER_RADIAN * dot(lean, to_eye.xz), -MAX_CHANGE, MAX_CHANGE);
+}
+
 // A tuft stands in the light, and the place behind it in its shade. X is for the sun, and Y for the sky.
-vec2 site_prominence(Canopy canopy, float footprint_m) {
+vec2 site_prominence(Canopy canopy, vec3 to_eye, float footprint_m) {
     // How far the shade is looked for: in pixels, and in heights of the canopy.
-    const float REACH_PX = 1.5, REACH_TOPS = 1.5;
+    const float REACH_PX = 1.5, REACH_TOPS = 1.33;
     // The powers of the two ratios of height. A tall tuft shows its own shaded side.
-    const vec2 OWN = -vec2(0.4, 0.3);
-    const float SUNWARD = 2.0;
+    const vec2 OWN = -vec2(0.35, 0.28);
+    const float SUNWARD = 2.5;
     vec2 sunward = canopy.point + frame.sun.xz * max(REACH_PX * footprint_m, REACH_TOPS * canopy.top_m);
     float own = site_stature(canopy.dominant, canopy.plants.site);
     float behind = site_stature(canopy.dominant, site_at(pattern_point(sunward, CLUMP_PERIOD_M), footprint_m));
     // Linear in their logarithms, so that it averages to 1.
     vec2 relief = 1.0 + clamp(OWN * log(own) + vec2(SUNWARD * (1.0 - frame.sun.y) * log(own / behind), 0.0), -1.0, 1.0);
-    return relief * off_tracks(canopy.dominant, canopy.point, footprint_m);
+    return relief * off_tracks(canopy.dominant, canopy.point, footprint_m)
+         * lean_prominence(site_lean(canopy.dominant, canopy.plants.site, canopy.point, footprint_m), to_eye);
 }
 
 Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye, float distance_m) {
@@ -166,8 +173,8 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
     bool is_plant = is_plant_species(kind);
     if (is_plant) {
         push += site_lean(kind, canopy.plants.site, position.xz, footprint_m);
-        prominence = mix(vec2(1.0), prominence, 0.4);
-        prominence *= site_prominence(canopy, footprint_m);
+        prominence = mix(vec2(1.0), prominence, 0.43);
+        prominence *= site_prominence(canopy, to_eye, footprint_m);
     }
     vec2 trampled = trample_lean(position.xz).xy;
     push = push * (1.0 - length(trampled) / TRAMPLED_LEAN) + trampled;
@@ -189,7 +196,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
     float lean = within(species[kind].tilt, 0.5) + SPLAY_TILT * species[kind].clump_splay
                + BEND_SHARE * within(species[kind].bend, 0.5);
     // The tops of plants, which are what a distant eye sees, stand more upright than the mean leaf.
-    const float PLANT_TOP_LEAN = 0.75;
+    const float PLANT_TOP_LEAN = 0.9;
     if (is_plant) lean *= PLANT_TOP_LEAN;
     vec2 turn = unit_at(TAU / float(shading_frame.canopy_facings));
     vec2 facing = direction_of(frame.sun.xz + vec2(1e-5, 0.0));
@@ -226,19 +233,19 @@ Penetration seen_penetration(Canopy canopy, TwoStream streams, vec3 ground_norma
     // Tall clumps stand in the light, and short ones in their shade.
     const float HEIGHT_CONTRAST = 2.6;  // doublings of the leaf area overhead, from an average clump to one of no height
     // From above, the eye sees down among plants to leaves that are this much more shaded than the mean.
-    const float OVERHEAD_SHADING = 0.9;
+    const float OVERHEAD_SHADING = 1.4;
     // Each leaf of a tuft also lies in the shade of its own neighbours, under a level sun and one overhead.
-    const vec2 TUFT_SUNLIGHT = vec2(1.0, 0.72);
+    const vec2 TUFT_SUNLIGHT = vec2(1.05, 1.05);
     float sun_rise = dot(frame.sun, ground_normal);
     float of_plants = plant_part(canopy);
     // For sun (x), and for sky and bounced light (y).
     vec2 leaf_area = canopy.leaf_area * exp2(HEIGHT_CONTRAST * (1.0 - prominence))
-                   * mix(vec2(CLUMPING), vec2(plant_shading(sun_rise), 1.0) * (1.0 + OVERHEAD_SHADING * max(dot(to_eye, ground_normal), 0.0)), of_plants);
+                   * mix(vec2(CLUMPING), vec2(plant_shading(sun_rise), 1.26) * (1.0 + OVERHEAD_SHADING * max(dot(to_eye, ground_normal), 0.0)), of_plants);
     float depth = view_depth(canopy, ground_normal, to_eye);
     float hot = hot_spot(to_eye);
-    vec4 means = seen_mean(vec4(leaf_area.x * leaf_extinction(sun_rise) * mix(hot, pow(hot, 1.0), of_plants), leaf_area.y * vec2(SKY_EXTINCTION, BLADE_BOUNCE_EXTINCTION), 0.0), depth);
-    float tufts = mix(1.0, within(TUFT_SUNLIGHT, square(saturate(sun_rise))), of_plants * mix(1.0, hot, 0.0));
-    return Penetration(means.x * tufts, means.y, means.z, HAS_PLANTS ? seen_mean(streams.extinctions * (leaf_area.y * 1.0), depth) : vec4(0.0));
+    vec4 means = seen_mean(vec4(leaf_area.x * leaf_extinction(sun_rise) * mix(hot, pow(hot, 1.1), of_plants), leaf_area.y * vec2(SKY_EXTINCTION, BLADE_BOUNCE_EXTINCTION), 0.0), depth);
+    float tufts = mix(1.0, within(TUFT_SUNLIGHT, square(saturate(sun_rise))), of_plants * mix(1.0, hot, 0.37));
+    return Penetration(means.x * tufts, means.y, means.z, HAS_PLANTS ? seen_mean(streams.extinctions * (leaf_area.y * 1.25), depth) : vec4(0.0));
 }
 
 // The canopy's radiance. `sunlight` and `skylight` are what hills, clouds and taller plants leave.

@@ -49,9 +49,9 @@ const float FAINTEST_SUN = 0.02;
 // A texel is wider than most leaves, so a shadow map gives the share of them that are lit. Each is lit or
 // not, as it would be, where that share passes its own threshold.
 float organ_sunlight(OrganBuild organ, float share) {
-    const float SHARPEST_EDGE = 0.14;
-    float edge = mix(0.5, SHARPEST_EDGE, pow(organ.whole, 2.0));
-    return ramp(-edge, edge, pow(share + 1e-9, mix(1.0, 1.0, square(frame.sun.y))) - mix(edge, 1.0 - edge, organ.threshold));
+    const float SHARPEST_EDGE = 0.16;
+    float edge = mix(0.5, SHARPEST_EDGE, pow(organ.whole, 1.5));
+    return ramp(-edge, edge, pow(share + 1e-9, mix(1.2, 1.2, square(frame.sun.y))) - mix(edge, 1.0 - edge, organ.threshold));
 }
 
 Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
@@ -72,7 +72,11 @@ Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
     Penetration through = Penetration(sun * mix(1.0, mapped.x, mapped.y), exp(-SKY_EXTINCTION * leaves.upwards), exp(-BLADE_BOUNCE_EXTINCTION * leaves.upwards), vec4(1.0));
     if (of_plants > 0.0) {
         float leaf_area = among_plants(hit, leaves.upwards, of_plants);
-        through.sky = mix(through.sky, exp(-1.0 * leaf_area), of_plants);
+        through.sky = mix(through.sky, exp(-0.9 * leaf_area), of_plants);
+        // A shadow map misses the leaves that lie within a few texels, of which there are more lower down.
+        through.sun *= exp(-0.15 * mapped.y * leaf_area);
+        // Fibres pass most of the sun on, so their shadows on each other are faint.
+        if (hit.kind == KIND_PLANT) through.sun += 0.55 * hit.organ.fineness * max(through.sky - through.sun, 0.0);
         through.streams = exp(-streams.extinctions * (leaf_area * 1.0));
     }
     return through;
@@ -82,10 +86,12 @@ Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
 // their mean. This is the share that stays its own. What stands clear of the canopy keeps it all.
 float own_light(Hit hit) {
     // It falls between these values of `whole`.
-    const vec2 AVERAGED = vec2(0.12, 0.12 + 0.4);
+    const vec2 AVERAGED = vec2(0.27, 0.27 + 0.38);
     const vec2 CLEAR_TOPS = vec2(1.0, 1.0 + 0.6);
     if (!HAS_PLANTS || hit.kind != KIND_PLANT) return 1.0;
-    return mix(ramp(AVERAGED.x, AVERAGED.y, hit.organ.whole), 1.0, 0.8 * ramp(CLEAR_TOPS.x, CLEAR_TOPS.y, hit.surface.height_m / (hit.canopy.top_m + 0.01)));
+    // With the sun behind the eye, the leaves that are seen are the lit ones, which coarse maps cannot tell.
+    float own = ramp(AVERAGED.x, AVERAGED.y, hit.organ.whole) * mix(1.0, hit.organ.whole, 0.7 * (1.0 - hot_spot(hit.to_eye)));
+    return mix(own, 1.0, 0.7 * ramp(CLEAR_TOPS.x, CLEAR_TOPS.y, hit.surface.height_m / (hit.canopy.top_m + 0.01)));
 }
 
 LightVisibility light_visibility(Hit hit) {
@@ -110,12 +116,12 @@ LightVisibility light_visibility(Hit hit) {
     float own = own_light(hit);
     if (HAS_PLANTS && (own < 1.0 || hit.kind == KIND_TERRAIN)) {
         // Tussocks and tall weeds shade their neighbours, whether those are drawn or not.
-        const float CLEAR_TOPS = 1.2;
+        const float CLEAR_TOPS = 1.0;
         vec2 past_taller = plant_sunlight(position + UP * max(CLEAR_TOPS * hit.canopy.top_m - height_m, 0.0), frame.sun);
         reaching.sun_on_top *= mix(1.0, past_taller.x, past_taller.y);
     }
     if (own < 1.0) {
-        vec2 prominence = site_prominence(hit.canopy, ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye));
+        vec2 prominence = site_prominence(hit.canopy, hit.to_eye, ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye));
         Penetration seen = seen_penetration(hit.canopy, streams, hit.ground_normal, hit.to_eye, prominence);
         seen.sun *= reaching.sun_on_top / (reaching.sun_outside + 1e-9);
         through = mixed(seen, through, own);
@@ -150,7 +156,7 @@ Foliage foliage_at(Hit hit) { return foliage_at(hit.surface.position, hit.ground
 // The far field gives a thinned plant the light that its lost neighbours would have had. It keeps its
 // own colour and turn to the sun, and its tips stay the brightest, so that distance keeps its grain.
 vec3 own_contrast(Hit hit, Foliage foliage, vec3 own, vec3 sunlight) {
-    const float KEPT = 0.4, BRIGHTEST_RATIO = 3.0;
+    const float KEPT = 0.2, BRIGHTEST_RATIO = 3.0;
     // At the ground, and at the canopy's top.
     const vec2 BY_HEIGHT = vec2(0.45, 1.35);
     vec3 ratio = min(own / (foliage.sun_response * sunlight + foliage.sky_response + 1e-6), BRIGHTEST_RATIO);

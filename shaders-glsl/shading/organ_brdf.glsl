@@ -6,7 +6,7 @@
 #include "shading/brdf.glsl"
 
 // Wax and hairs reflect this many times what a smooth cuticle would.
-const float WAX_GAIN = 1.0;
+const float WAX_GAIN = 0.9;
 
 const float WAX_FRESNEL = 1.0;
 // The share of the light that the cuticle lets in to the leaf.
@@ -46,17 +46,18 @@ vec3 mean_leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {
     float through = 0.25 * (sqrt(1.0 - cosine * cosine) - acos(cosine) * cosine);
     vec3 diffuse = (surface.albedo * (through + 0.25 * PI * cosine) + surface.transmittance * through) * (across.x / PI);
 
-    vec2 alphas = rib_alphas(surface);
+    // Bends and twists within a pixel add to the roughness.
+    vec2 alphas = rib_alphas(surface) + 0.06;
     vec3 halfway = direction_of(to_eye + frame.sun);
     float slopes = 0.5 * square(alphas.x) * pow(mix(square(alphas.x), 1.0, square(dot(halfway, tangent))), -1.5);
     float face_on = sqrt(0.5 + 0.5 * cosine);
-    return diffuse + WAX_GAIN * slopes * fresnel(dot(to_eye, halfway), WAX_FRESNEL) * face_on / ((face_on + 0.5 * alphas.y) * 8.0 * across.y);
+    return diffuse + WAX_GAIN * slopes * fresnel(dot(to_eye, halfway), WAX_FRESNEL) * face_on / ((face_on + 0.58 * alphas.y) * 8.0 * across.y);
 }
 
 // The same mean of `sky_response`.
 vec3 mean_sky_response(Surface surface, vec3 to_eye) {
     // The mean normal of the leaves that are seen is this long, and they mirror this share of the sky.
-    const float FACING = 0.7, SHEEN = 0.04;
+    const float FACING = 0.7, SHEEN = 0.042;
     vec3 front = ambient_light(to_eye * FACING);
     return surface.albedo * front + surface.transmittance * ambient_light(-to_eye * FACING) + (SHEEN + DEW_SKY * surface.dew) * ambient_light(UP);
 }

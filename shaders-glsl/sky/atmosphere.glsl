@@ -13,8 +13,8 @@ const float AIR_KM = 100.0;
 const float SUN_IRRADIANCE = 1000.0;
 // Three wavelengths stand for the whole spectrum, and leave the sky duller and the clouds yellower than
 // a camera that is balanced for daylight sees them. These factors are matched to photographs.
-const vec3 SKY_BLUE = vec3(1.14, 1.34, 1.5);
-const vec3 HORIZON_BLUE = vec3(1.32, 1.4, 1.66);
+const vec3 SKY_BLUE = vec3(0.97, 1.14, 1.28);
+const vec3 HORIZON_BLUE = vec3(1.1, 1.17, 1.38);
 const vec3 HAZE_WHITE = vec3(0.9, 1.03, 1.08);
 const vec3 CLOUD_WHITE = vec3(0.94, 1.0, 1.07);
 // Grassland, as seen from the sky.

@@ -28,6 +28,8 @@ const vec2 DUSK_RISE = vec2(-0.02, 0.1);
 const float METER_SHADE = 0.85;
 // At sunset the clouds get far more sun than the ground. This weight on the excess keeps their colour.
 const float METER_CLOUDS = 0.6;
+// The sun is a black body at 5,780 K, which is warmer than the white of sRGB. The sky has its own factors.
+const vec3 SOLAR_TINT = vec3(1.11, 0.975, 0.91);
 
 void main() {
     const int RAYS = 128;
@@ -56,6 +58,6 @@ void main() {
     metered += METER_CLOUDS * sqrt(sky_frame.cloud_cover) * luminance(cloud_sun - sun) * square(1.0 - saturate(frame.sun.y));
     float exposure = sky_frame.exposure * EXPOSURE_KEY / SUN_IRRADIANCE * pow(SUN_IRRADIANCE / metered, ADAPTATION);
     for (int channel = 0; channel < 3; channel++) light.ambient[channel] = ambient[channel] * exposure;
-    light.sun = sun * exposure;
+    light.sun = sun * SOLAR_TINT * exposure;
     light.exposure = exposure;
 }

@@ -19,6 +19,10 @@ const HEIGHT_POWER: f32 = 0.7;
 const MAX_FOCAL_AREA_PX: f32 = 7.2e6;
 /// However small the picture, the far field stays this many of their heights away.
 const LEAST_THINNING: f32 = 10.0;
+/// Plants that are fewer than this to a square metre stand out singly, and cost little, so they
+/// reach this many times as far.
+const SINGLE_PER_M2: f32 = 0.5;
+const SINGLE_REACH: f32 = 2.5;
 /// The features across the noise texture.
 const NOISE_FEATURES: f32 = 8.0;
 
@@ -53,6 +57,10 @@ pub fn describe(
     // Tall plants hide each other the more, so distance is held against less than their height.
     let telling_m = KNEE_M * (summary.height_m * scale / KNEE_M).powf(HEIGHT_POWER);
     let focal_px = (plan.frame.focal_px).min(MAX_FOCAL_AREA_PX / plan.frame.size_px.x as f32);
+    let reach = match species.density * stand.patch_cover < SINGLE_PER_M2 {
+        true => SINGLE_REACH,
+        false => 1.0,
+    };
     let row_periods_m = Vec3::new(rows.spacing, rows.tramlines, rows.stripes);
     shaders::Species {
         is_plant: 1,
@@ -82,7 +90,7 @@ pub fn describe(
         uneven: stand.uneven,
         matted: stand.matted,
         worn: stand.worn,
-        thinning_m: telling_m * (focal_px / plan.preset.thinning_px).max(LEAST_THINNING),
+        thinning_m: reach * telling_m * (focal_px / plan.preset.thinning_px).max(LEAST_THINNING),
         follows_contours: rows.contours.into(),
         across,
         row_periods_m,
