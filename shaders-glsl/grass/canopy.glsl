@@ -13,6 +13,7 @@ struct PlantCanopy {
     float drawn;
     vec3 low_color;
     vec4 high_color;  // weighted by height too, as the tallest hide the rest; W is the sum of the weights
+    vec2 head_build;  // weighted by the heads' area instead
     Site site;
 };
 
@@ -31,7 +32,7 @@ struct Canopy {
 
 Canopy bare_canopy(vec2 point, float stature, vec3 tint) {
     return Canopy(point, vec4(0.0), 0u, 0.0, 0.0, 0.0, stature, tint, vec4(0.0),
-                  PlantCanopy(0.0, 0.0, vec3(0.0), vec4(0.0), Site(0.0, 0.0, 0.0, vec2(0.0))));
+                  PlantCanopy(0.0, 0.0, vec3(0.0), vec4(0.0), vec2(0.0), Site(0.0, 0.0, 0.0, vec2(0.0))));
 }
 
 // The height of the tallest blades of a clump.
@@ -69,6 +70,7 @@ void add_species(inout Canopy canopy, uint kind, float weight, float footprint_m
     canopy.heads += vec4(mix(species[kind].head_color, species[kind].head_core_color, HEAD_MEAN_CORE), 1.0) * (weight * species[kind].head_area);
     if (is_plant) {
         canopy.plants.leaf_area += leaf_area;
+        canopy.plants.head_build += weight * species[kind].head_area * species[kind].head_build;
         canopy.plants.drawn += leaf_area * min(plant_share(kind, distance_m), 1.0);
         canopy.plants.low_color += leaf_area * mix(species[kind].color, species[kind].aged_color, 2.0 * species[kind].dead);
         canopy.plants.high_color += leaf_area * square(top_m) * vec4(mix(species[kind].tip_color, species[kind].aged_color, 0.5 * species[kind].dead), 1.0);

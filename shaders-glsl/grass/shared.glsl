@@ -98,6 +98,7 @@ struct Species {
     float worn;
     float thinning_m;  // the distance past which the far field takes over from them
     uint follows_contours;
+    vec2 head_build;     // the translucency of its heads, and the share of them that is fibres
     vec2 across;         // the unit vector square to the rows
     vec3 row_periods_m;  // of rows, tramlines and stripes; 0 for none
     vec3 row_phases_m;

@@ -20,6 +20,9 @@ const float FADE_BAND = 0.15;
 // Organs give way to their sleeve while the least width is within this factor of their `merge_m`.
 const float MERGE_BAND = 1.4;
 
+// The share of a thin leaf's transmittance that a solid stem or bead has.
+const float THROUGH_SOLID = 0.5;
+
 // An organ is a grid of cells: segments along it, and columns across. A far one has one column.
 const uint ORGAN_FAR_SEGMENTS = 3u;
 const uint ORGAN_SEGMENTS = 24u;
@@ -80,6 +83,7 @@ struct OrganBuild {
     float fineness;  // from 0 for a solid stem or bead to 1 for fibres
     float threshold;  // the share of the sun round about at which it is half lit itself
     float whole;      // the share of its own contrast that it keeps, where it is widened to stand for several
+    float relief;     // from 0 where it is a pixel or two wide, to 1 where it shows its section
     vec3 upright;     // where the point would be if its plant did not lean, as in `plants/leaf_grid.glsl`
 };
 

@@ -17,9 +17,9 @@ layout(binding = BIND_OUTLINES) uniform sampler2D outlines;
 layout(binding = BIND_HISTORY) uniform sampler2D history;
 
 // The most frames that history may hold in a pixel that moves.
-const float MOVING_FRAMES = 2.5;
+const float MOVING_FRAMES = 2.1;
 // Neighbours that slide past each other by this much in a frame halve that number.
-const float SHEAR_PX = 0.14;
+const float SHEAR_PX = 0.1;
 
 // Supersamples the pixel without drawing or shading any more: each of a few points, spread as the
 // filter is, takes the colour of the nearest blade round about whose outline covers it. A blade is
@@ -89,14 +89,14 @@ vec4 reprojected_history(ivec2 pixel) {
     // History is clamped to a box round the neighbours' mean (Salvi, "An Excursion in Temporal
     // Supersampling", 2016). A wider box flickers less, and a narrower one leaves fewer ghosts.
     const float RESTING_SIGMAS = 3.0;
-    const float MOVING_SIGMAS = 1.8;
+    const float MOVING_SIGMAS = 1.85;
     const float MOVING_PX = 0.1;    // in a frame; this counts as wholly in motion
     const float MIN_SPREAD = 0.02;  // as a share of the mean, so that a flat colour keeps some history
     // A sharp filter, so that history does not blur as it is moved again and again.
     vec4 past = max(catmull_rom(history, previous_px / vec2(post_frame.size_px)), 0.0);
     float moving = smoothstep(0.0, MOVING_PX, length(motion_px));
     vec3 spread = sqrt(max(mean_square - mean * mean, 0.0)) * mix(RESTING_SIGMAS, MOVING_SIGMAS, moving) + MIN_SPREAD * mean;
-    return vec4(clamp(past.rgb, mean - spread, mean + spread), min(past.a, mix(RESTING_FRAMES, MOVING_FRAMES, moving) / (1.0 + pow(shear, 0.76))));
+    return vec4(clamp(past.rgb, mean - spread, mean + spread), min(past.a, mix(RESTING_FRAMES, MOVING_FRAMES, moving) / (1.0 + pow(shear, 1.0))));
 }
 
 void main() {
@@ -110,7 +110,7 @@ void main() {
     // The outlines stand in for history until it holds a few frames. They only estimate coverage, so
     // some of the filtered samples always stay.
     const vec2 REBUILT_FRAMES = vec2(1.5, 4.0);
-    const float MAX_REBUILT = 0.8;
+    const float MAX_REBUILT = 0.55;
     float rebuilt = frame.history == HISTORY_MOVING && frame.has_fine_detail != 0u
                   ? MAX_REBUILT * fade_out(REBUILT_FRAMES.x, REBUILT_FRAMES.y, frames) : 0.0;
     if (rebuilt > 0.0) rebuilt *= outlined_share();

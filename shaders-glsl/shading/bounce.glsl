@@ -55,7 +55,7 @@ struct TwoStream {
 };
 
 TwoStream two_stream(Canopy canopy, float sun_rise) {
-    const float CUTICLE = 0.06, MAX_SCATTERING = 0.8;
+    const float CUTICLE = 0.05, MAX_SCATTERING = 0.8;
     // The solution has a removable pole where the two extinctions are equal.
     const float POLE_GAP = 0.02;
     vec3 color = canopy.plants.low_color * canopy.tint / (canopy.plants.leaf_area + 1e-6);
@@ -71,7 +71,7 @@ Bounce plant_bounce(Canopy canopy, TwoStream streams, vec3 sunlight, float skyli
     float of_sun = streams.extinctions.w;
     // What the leaves take from the sun, which falls on their sides even when it is level.
     const float LEVEL_RISE = 0.03;
-    vec3 caught = sunlight * (0.8 * of_sun * (saturate(sun_rise) + LEVEL_RISE) / PI);
+    vec3 caught = sunlight * (0.7 * of_sun * (saturate(sun_rise) + LEVEL_RISE) / PI);
     vec3 driven = 0.5 * caught * streams.scattering / (streams.extinctions.rgb * streams.extinctions.rgb - square(of_sun));
     vec3 driven_down = driven * (DIFFUSE_EXTINCTION + of_sun);
     vec3 driven_up = driven * (DIFFUSE_EXTINCTION - of_sun);

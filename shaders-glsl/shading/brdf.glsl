@@ -29,12 +29,12 @@ float specular(vec3 normal, vec3 to_eye, float gloss, float max_fresnel) {
 
 // Either face of a leaf reflects what falls on it and passes on what falls on the other, so a blade never
 // goes black as it turns. Some light goes through with little change of direction, and makes it glow
-// towards the sun by `glow_gain`.
-vec3 thin_diffuse(Surface surface, vec3 to_eye, float glow_gain) {
+// towards the sun.
+vec3 thin_diffuse(Surface surface, vec3 to_eye) {
     float facing = dot(surface.normal, frame.sun);
-    const float DIFFUSE_GAIN = 0.7;
+    const float DIFFUSE_GAIN = 0.7, GLOW_GAIN = 2.2;
     const float GLOW_POWER = 6.0;  // halves the glow 27 degrees from the sun
-    float forward = DIFFUSE_GAIN + glow_gain * pow(saturate(-dot(to_eye, frame.sun)), GLOW_POWER);
+    float forward = DIFFUSE_GAIN + GLOW_GAIN * pow(saturate(-dot(to_eye, frame.sun)), GLOW_POWER);
     return (surface.albedo * saturate(facing) + surface.transmittance * (saturate(-facing) * forward)) / PI;
 }
 
@@ -42,8 +42,7 @@ vec3 thin_diffuse(Surface surface, vec3 to_eye, float glow_gain) {
 vec3 sun_response(Surface surface, vec3 to_eye) {
     // A leaf's ridges keep it from ever becoming a full mirror at a glancing angle.
     const float MAX_FRESNEL = 0.55;
-    const float GLOW_GAIN = 2.2;
-    return thin_diffuse(surface, to_eye, GLOW_GAIN) + specular(surface.normal, to_eye, surface.gloss, MAX_FRESNEL);
+    return thin_diffuse(surface, to_eye) + specular(surface.normal, to_eye, surface.gloss, MAX_FRESNEL);
 }
 
 // Drops of dew bend most of the sun only a little, and so glint towards it. Each also focuses the sun on
@@ -61,12 +60,12 @@ float dew_response(Surface surface, vec3 to_eye) {
 const float DEW_SKY = 0.3;
 
 // Radiance under the open sky.
-vec3 sky_response(Surface surface, vec3 to_eye) {
+vec3 sky_response(Surface surface, vec3 to_eye, float sheen_gain) {
     const float MAX_FRESNEL = 0.6;  // short of a mirror, as for the sun
     // The sheen fades in over these rises of the mirrored ray, since a lower one meets the ground.
     const vec2 HORIZON_RISE = vec2(-0.2, 0.4);
     vec3 mirrored = reflect(-to_eye, surface.normal);
-    float sheen = 1.3 * fresnel(dot(surface.normal, to_eye), MAX_FRESNEL) * sqrt(surface.gloss)
+    float sheen = sheen_gain * fresnel(dot(surface.normal, to_eye), MAX_FRESNEL) * sqrt(surface.gloss)
                 * smoothstep(HORIZON_RISE.x, HORIZON_RISE.y, mirrored.y);
     return surface.albedo * ambient_light(surface.normal) + surface.transmittance * ambient_light(-surface.normal)
          + sheen * ambient_light(mirrored) + DEW_SKY * min(surface.dew, 1.0) * ambient_light(UP);

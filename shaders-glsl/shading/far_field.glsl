@@ -60,9 +60,9 @@ Surface mean_leaf(Canopy canopy, Clump clump, float view_depth) {
         // Straw has weathered to this share of its colour, on average.
         const float WEATHERED = 0.8;
         leaf.albedo = mix(leaf.albedo, species[kind].aged_color * (WEATHERED * canopy.plants.leaf_area), parched_share(plant_dryness(kind, canopy.plants.site)));
-        leaf.albedo *= vec3(1.08, 1.04, 1.35);
-        leaf.transmittance = 1.0 * foliage_transmittance(leaf.albedo, species[kind].translucency);
-        leaf.gloss = 1.15 * canopy.plants.leaf_area * dot(species[kind].gloss, vec4(0.25));
+        leaf.albedo *= vec3(1.0, 0.98, 1.3);
+        leaf.transmittance = foliage_transmittance(leaf.albedo, species[kind].translucency);
+        leaf.gloss = 1.33 * canopy.plants.leaf_area * dot(species[kind].gloss, vec4(0.25));
         total += canopy.plants.leaf_area;
     }
     for (uint kind = 0u; !ONLY_PLANTS && kind < grass_frame.species_count; kind++) {
@@ -97,25 +97,31 @@ float head_cover(Canopy canopy, float view_rise) {
     return 1.0 - exp(-canopy.heads.w * PROJECTION / (view_rise + grazing));
 }
 
-// Heads stand clear of the leaves, in full light. `prominence` is as in `Foliage`.
-vec3 with_heads(vec3 radiance, Canopy canopy, Clump clump, float prominence, vec3 to_eye, float view_rise, vec3 sunlight, float skylight) {
-    float area = canopy.heads.w;
-    if (area == 0.0) return radiance;
-    Surface head = plain_surface(vec3(0.0), head_normal(to_eye, vec3(0.0)), 0.0);
-    head.albedo = canopy.heads.rgb * (HEAD_MEAN_SHADE / area);
-    if (is_plant_species(canopy.dominant)) {
-        const float SHADED = 0.35;  // their brightness where they have no prominence
-        head.albedo *= dryness_tint(HEAD_DRYING * plant_dryness(canopy.dominant, canopy.plants.site)) * mix(SHADED, 1.0, prominence);
-    }
-    head.transmittance = head.albedo * HEAD_TRANSLUCENCY;
+// The radiance of blades' heads, which stand clear of the leaves.
+vec3 blade_heads(Canopy canopy, Clump clump, vec3 to_eye, float view_rise, vec3 sunlight, float skylight) {
     // How deep among the others the heads that are seen lie: from the side, more from above, and more in a short clump.
     const float SIDE_SUNK = 0.32, OVERHEAD_SUNK = 0.25, SHORT_SUNK = 0.5;
-    // A plant's head is many small parts, which let more light by than a blade's one card.
-    const float PLANT_SUNK = 0.45;
-    float sunk = SIDE_SUNK + OVERHEAD_SUNK * view_rise + SHORT_SUNK * (0.5 - clump.height);
-    head.occlusion = head_occlusion(area, sunk * mix(1.0, PLANT_SUNK, plant_part(canopy)));
-    vec3 lit = head_response(head, to_eye) * sunlight + sky_response(head, to_eye) * (skylight * head.occlusion);
-    return mix(radiance, lit, head_cover(canopy, view_rise));
+    Surface head = plain_surface(vec3(0.0), head_normal(to_eye, vec3(0.0)), 0.0);
+    head.albedo = canopy.heads.rgb * (HEAD_MEAN_SHADE / canopy.heads.w);
+    head.transmittance = head.albedo * HEAD_TRANSLUCENCY;
+    head.occlusion = head_occlusion(canopy.heads.w, SIDE_SUNK + OVERHEAD_SUNK * view_rise + SHORT_SUNK * (0.5 - clump.height));
+    return head_response(head, to_eye) * sunlight + sky_response(head, to_eye, 1.0) * (skylight * head.occlusion);
+}
+
+// The radiance of plants' heads, which share some of the shade that is `seen` among the leaves.
+vec3 plant_heads(Canopy canopy, Penetration seen, Bounce bounce, vec3 to_eye, vec3 sunlight, float skylight) {
+    // The share of that shade that a lone head escapes, and how fast their own area takes that away.
+    const float CLEAR = 0.7, CROWDING = 2.5;
+    const float GLOSS = 0.4, NOD = 0.6;
+    vec2 build = canopy.plants.head_build / canopy.heads.w;
+    Surface head = plain_surface(vec3(0.0), to_eye, 0.0);
+    head.albedo = canopy.heads.rgb * (1.0 / canopy.heads.w) * dryness_tint(HEAD_DRYING * plant_dryness(canopy.dominant, canopy.plants.site));
+    head.transmittance = head.albedo * build.x;
+    head.gloss = GLOSS;
+    vec4 solid = mean_leaf_response(head, normalize(UP + NOD * level_vector(perpendicular(to_eye.xz))), to_eye);
+    vec2 reaching = mix(vec2(seen.sun, seen.sky), vec2(1.0), CLEAR * exp(-CROWDING * canopy.heads.w));
+    return mix(solid.rgb + solid.w, head_response(head, to_eye), build.y) * sunlight * reaching.x
+         + max(mean_sky_response(head, to_eye) * (skylight * reaching.y) + bounce_response(head, bounce), 0.0);
 }
 
 // The canopy's optical depth along the line of sight. Clumps are uneven, so even a level eye sees
@@ -145,7 +151,7 @@ vec2 site_prominence(Canopy canopy, vec3 to_eye, float footprint_m) {
     // How far the shade is looked for: in pixels, and in heights of the canopy.
     const float REACH_PX = 1.5, REACH_TOPS = 1.33;
     // The powers of the two ratios of height. A tall tuft shows its own shaded side.
-    const vec2 OWN = -vec2(0.35, 0.28);
+    const vec2 OWN = -vec2(0.34, 0.27);
     const float SUNWARD = 2.5;
     vec2 sunward = canopy.point + frame.sun.xz * max(REACH_PX * footprint_m, REACH_TOPS * canopy.top_m);
     float own = site_stature(canopy.dominant, canopy.plants.site);
@@ -173,7 +179,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
     bool is_plant = is_plant_species(kind);
     if (is_plant) {
         push += site_lean(kind, canopy.plants.site, position.xz, footprint_m);
-        prominence = mix(vec2(1.0), prominence, 0.43);
+        prominence = mix(vec2(1.0), prominence, 0.35);
         prominence *= site_prominence(canopy, to_eye, footprint_m);
     }
     vec2 trampled = trample_lean(position.xz).xy;
@@ -196,7 +202,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
     float lean = within(species[kind].tilt, 0.5) + SPLAY_TILT * species[kind].clump_splay
                + BEND_SHARE * within(species[kind].bend, 0.5);
     // The tops of plants, which are what a distant eye sees, stand more upright than the mean leaf.
-    const float PLANT_TOP_LEAN = 0.9;
+    const float PLANT_TOP_LEAN = 1.0;
     if (is_plant) lean *= PLANT_TOP_LEAN;
     vec2 turn = unit_at(TAU / float(shading_frame.canopy_facings));
     vec2 facing = direction_of(frame.sun.xz + vec2(1e-5, 0.0));
@@ -211,14 +217,15 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
         if (is_plant) {
             // Its leaves twist, and so face every way round their length.
             weight = length(cross(tangent, to_eye)) + 1e-3;
-            direct += weight * mean_leaf_response(leaf, tangent, to_eye);
+            vec4 response = mean_leaf_response(leaf, tangent, to_eye);
+            direct += weight * (response.rgb + response.w);
         } else {
             vec3 normal = cross(carried(perpendicular(direction_of(faced)), tangent), tangent);
             float face = dot(normal, to_eye);
             leaf.normal = distant_normal(face < 0.0 ? -normal : normal, ground_normal, 1.0);
             weight = max(abs(face), LEAST_WEIGHT);
             direct += weight * sun_response(leaf, to_eye);
-            ambient += weight * sky_response(leaf, to_eye);
+            ambient += weight * sky_response(leaf, to_eye, 1.0);
         }
         total += weight;
         facing = facing * turn.x + perpendicular(facing) * turn.y;
@@ -233,19 +240,19 @@ Penetration seen_penetration(Canopy canopy, TwoStream streams, vec3 ground_norma
     // Tall clumps stand in the light, and short ones in their shade.
     const float HEIGHT_CONTRAST = 2.6;  // doublings of the leaf area overhead, from an average clump to one of no height
     // From above, the eye sees down among plants to leaves that are this much more shaded than the mean.
-    const float OVERHEAD_SHADING = 1.4;
+    const float OVERHEAD_SHADING = 0.93;
     // Each leaf of a tuft also lies in the shade of its own neighbours, under a level sun and one overhead.
-    const vec2 TUFT_SUNLIGHT = vec2(1.05, 1.05);
+    const vec2 TUFT_SUNLIGHT = vec2(1.1, 1.09);
     float sun_rise = dot(frame.sun, ground_normal);
     float of_plants = plant_part(canopy);
     // For sun (x), and for sky and bounced light (y).
     vec2 leaf_area = canopy.leaf_area * exp2(HEIGHT_CONTRAST * (1.0 - prominence))
-                   * mix(vec2(CLUMPING), vec2(plant_shading(sun_rise), 1.26) * (1.0 + OVERHEAD_SHADING * max(dot(to_eye, ground_normal), 0.0)), of_plants);
+                   * mix(vec2(CLUMPING), vec2(plant_shading(sun_rise), 1.47) * (1.0 + OVERHEAD_SHADING * max(dot(to_eye, ground_normal), 0.0)), of_plants);
     float depth = view_depth(canopy, ground_normal, to_eye);
     float hot = hot_spot(to_eye);
-    vec4 means = seen_mean(vec4(leaf_area.x * leaf_extinction(sun_rise) * mix(hot, pow(hot, 1.1), of_plants), leaf_area.y * vec2(SKY_EXTINCTION, BLADE_BOUNCE_EXTINCTION), 0.0), depth);
-    float tufts = mix(1.0, within(TUFT_SUNLIGHT, square(saturate(sun_rise))), of_plants * mix(1.0, hot, 0.37));
-    return Penetration(means.x * tufts, means.y, means.z, HAS_PLANTS ? seen_mean(streams.extinctions * (leaf_area.y * 1.25), depth) : vec4(0.0));
+    vec4 means = seen_mean(vec4(leaf_area.x * leaf_extinction(sun_rise) * mix(hot, pow(hot, 1.6), of_plants), leaf_area.y * vec2(SKY_EXTINCTION, BLADE_BOUNCE_EXTINCTION), 0.0), depth);
+    float tufts = mix(1.0, within(TUFT_SUNLIGHT, square(saturate(sun_rise))), of_plants * mix(1.0, hot, 0.39));
+    return Penetration(means.x * tufts, means.y, means.z, HAS_PLANTS ? seen_mean(streams.extinctions * (leaf_area.y * 1.43), depth) : vec4(0.0));
 }
 
 // The canopy's radiance. `sunlight` and `skylight` are what hills, clouds and taller plants leave.
@@ -256,7 +263,11 @@ vec3 far_field(Foliage foliage, vec3 ground_normal, Canopy canopy, vec3 to_eye, 
     Bounce bounce = canopy_bounce(canopy, streams, seen, sunlight, skylight, sun_rise);
     vec3 radiance = foliage.sun_response * sunlight * seen.sun
                   + max(foliage.sky_response * (skylight * seen.sky) + foliage.scattering * (0.5 * (bounce.down + bounce.up)), 0.0);
-    return with_heads(radiance, canopy, foliage.clump, foliage.prominence.x, to_eye, max(dot(to_eye, ground_normal), 0.0), sunlight, skylight);
+    if (canopy.heads.w == 0.0) return radiance;
+    float view_rise = max(dot(to_eye, ground_normal), 0.0);
+    vec3 heads = is_plant_species(canopy.dominant) ? plant_heads(canopy, seen, bounce, to_eye, sunlight, skylight)
+                                                   : blade_heads(canopy, foliage.clump, to_eye, view_rise, sunlight, skylight);
+    return mix(radiance, heads, head_cover(canopy, view_rise));
 }
 
 #endif

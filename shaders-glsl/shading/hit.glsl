@@ -40,7 +40,7 @@ Hit locate_hit(ivec2 pixel, uint id, float depth) {
     hit.canopy = canopy_at(position.xz, hit.lod, ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye), distance(position, frame.lod_eye));
     hit.footing = Footing(vec3(0.0), 0.0, 0.0);
     hit.is_head = false;
-    hit.organ = OrganBuild(FORM_LEAF, UP, 0.0, 0.5, 1.0, position);
+    hit.organ = OrganBuild(FORM_LEAF, UP, 0.0, 0.5, 1.0, 1.0, position);
     hit.surface = plain_surface(position, hit.ground_normal, 0.0);
     return hit;
 }

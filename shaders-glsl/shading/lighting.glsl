@@ -50,8 +50,8 @@ const float FAINTEST_SUN = 0.02;
 // not, as it would be, where that share passes its own threshold.
 float organ_sunlight(OrganBuild organ, float share) {
     const float SHARPEST_EDGE = 0.16;
-    float edge = mix(0.5, SHARPEST_EDGE, pow(organ.whole, 1.5));
-    return ramp(-edge, edge, pow(share + 1e-9, mix(1.2, 1.2, square(frame.sun.y))) - mix(edge, 1.0 - edge, organ.threshold));
+    float edge = mix(0.5, SHARPEST_EDGE, mix(0.3 * organ.whole, 1.0, organ.relief));
+    return ramp(-edge, edge, pow(share + 1e-9, mix(1.13, 0.87, square(frame.sun.y))) - mix(edge, 1.0 - edge, organ.threshold));
 }
 
 Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
@@ -72,12 +72,12 @@ Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
     Penetration through = Penetration(sun * mix(1.0, mapped.x, mapped.y), exp(-SKY_EXTINCTION * leaves.upwards), exp(-BLADE_BOUNCE_EXTINCTION * leaves.upwards), vec4(1.0));
     if (of_plants > 0.0) {
         float leaf_area = among_plants(hit, leaves.upwards, of_plants);
-        through.sky = mix(through.sky, exp(-0.9 * leaf_area), of_plants);
+        through.sky = mix(through.sky, exp(-0.7 * leaf_area), of_plants);
         // A shadow map misses the leaves that lie within a few texels, of which there are more lower down.
-        through.sun *= exp(-0.15 * mapped.y * leaf_area);
+        through.sun *= exp(-0.14 * mapped.y * leaf_area);
         // Fibres pass most of the sun on, so their shadows on each other are faint.
         if (hit.kind == KIND_PLANT) through.sun += 0.55 * hit.organ.fineness * max(through.sky - through.sun, 0.0);
-        through.streams = exp(-streams.extinctions * (leaf_area * 1.0));
+        through.streams = exp(-streams.extinctions * (leaf_area * 1.15));
     }
     return through;
 }
@@ -86,12 +86,28 @@ Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
 // their mean. This is the share that stays its own. What stands clear of the canopy keeps it all.
 float own_light(Hit hit) {
     // It falls between these values of `whole`.
-    const vec2 AVERAGED = vec2(0.27, 0.27 + 0.38);
-    const vec2 CLEAR_TOPS = vec2(1.0, 1.0 + 0.6);
+    const vec2 AVERAGED = vec2(0.1, 0.1 + 0.9);
+    const vec2 CLEAR_TOPS = vec2(1.15, 1.15 + 0.6);
     if (!HAS_PLANTS || hit.kind != KIND_PLANT) return 1.0;
     // With the sun behind the eye, the leaves that are seen are the lit ones, which coarse maps cannot tell.
-    float own = ramp(AVERAGED.x, AVERAGED.y, hit.organ.whole) * mix(1.0, hit.organ.whole, 0.7 * (1.0 - hot_spot(hit.to_eye)));
-    return mix(own, 1.0, 0.7 * ramp(CLEAR_TOPS.x, CLEAR_TOPS.y, hit.surface.height_m / (hit.canopy.top_m + 0.01)));
+    float own = ramp(AVERAGED.x, AVERAGED.y, hit.organ.whole) * mix(1.0, hit.organ.whole, 0.95 * (1.0 - hot_spot(hit.to_eye)));
+    return mix(own, 1.0, 0.62 * ramp(CLEAR_TOPS.x, CLEAR_TOPS.y, hit.surface.height_m / (hit.canopy.top_m + 0.01)));
+}
+
+// Tussocks and tall weeds shade the canopy round them. Those that are drawn cast their own shadows on
+// it, and the rest take away their mean.
+float sun_past_taller(Hit hit) {
+    const float CLEAR_TOPS = 0.95;
+    // The share of the leaves that stand above that: in any stand, and more in an uneven or a mixed one.
+    const float ABOVE = 0.015, PER_UNEVEN = 0.07, PER_VARIANCE = 0.1;
+    Canopy canopy = hit.canopy;
+    vec2 mapped = plant_sunlight(hit.surface.position + UP * max(CLEAR_TOPS * canopy.top_m - hit.surface.height_m, 0.0), frame.sun);
+    float variance = canopy.plants.high_color.w * square(canopy.stature) / (canopy.plants.leaf_area * square(canopy.top_m) + 1e-9) - 1.0;
+    float above = canopy.plants.leaf_area * (ABOVE + PER_UNEVEN * species[canopy.dominant].uneven + PER_VARIANCE * saturate(variance));
+    float missing = 1.0 - mapped.y * drawn_share(hit);
+    float lit = mix(1.0, mapped.x, mapped.y) * exp(-above * missing * leaf_extinction(dot(frame.sun, hit.ground_normal)));
+    // With the sun behind the eye, a plant hides its own shadow.
+    return mix(1.0, lit, hot_spot(hit.to_eye));
 }
 
 LightVisibility light_visibility(Hit hit) {
@@ -112,18 +128,13 @@ LightVisibility light_visibility(Hit hit) {
     float sun_rise = dot(frame.sun, hit.ground_normal);
     TwoStream streams = two_stream(hit.canopy, sun_rise);
     Penetration through = penetration_to(hit, streams, reaching.sun_outside > FAINTEST_SUN);
-    reaching.sun_on_top = reaching.sun_outside;
     float own = own_light(hit);
-    if (HAS_PLANTS && (own < 1.0 || hit.kind == KIND_TERRAIN)) {
-        // Tussocks and tall weeds shade their neighbours, whether those are drawn or not.
-        const float CLEAR_TOPS = 1.0;
-        vec2 past_taller = plant_sunlight(position + UP * max(CLEAR_TOPS * hit.canopy.top_m - height_m, 0.0), frame.sun);
-        reaching.sun_on_top *= mix(1.0, past_taller.x, past_taller.y);
-    }
+    float past_taller = HAS_PLANTS && (own < 1.0 || hit.kind == KIND_TERRAIN) ? sun_past_taller(hit) : 1.0;
+    reaching.sun_on_top = reaching.sun_outside * past_taller;
     if (own < 1.0) {
         vec2 prominence = site_prominence(hit.canopy, hit.to_eye, ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye));
         Penetration seen = seen_penetration(hit.canopy, streams, hit.ground_normal, hit.to_eye, prominence);
-        seen.sun *= reaching.sun_on_top / (reaching.sun_outside + 1e-9);
+        seen.sun *= past_taller;
         through = mixed(seen, through, own);
     }
     reaching.sun = reaching.sun_outside * through.sun;
@@ -156,7 +167,7 @@ Foliage foliage_at(Hit hit) { return foliage_at(hit.surface.position, hit.ground
 // The far field gives a thinned plant the light that its lost neighbours would have had. It keeps its
 // own colour and turn to the sun, and its tips stay the brightest, so that distance keeps its grain.
 vec3 own_contrast(Hit hit, Foliage foliage, vec3 own, vec3 sunlight) {
-    const float KEPT = 0.2, BRIGHTEST_RATIO = 3.0;
+    const float KEPT = 0.1, BRIGHTEST_RATIO = 3.0;
     // At the ground, and at the canopy's top.
     const vec2 BY_HEIGHT = vec2(0.45, 1.35);
     vec3 ratio = min(own / (foliage.sun_response * sunlight + foliage.sky_response + 1e-6), BRIGHTEST_RATIO);
@@ -175,7 +186,9 @@ vec3 light_hit(Hit hit) {
     vec3 sun = is_plant ? organ_response(surface, hit.organ, hit.to_eye)
              : hit.is_head ? head_response(surface, hit.to_eye) : sun_response(surface, hit.to_eye);
     sun += dew_response(surface, hit.to_eye);
-    vec3 sky = sky_response(surface, hit.to_eye);
+    // A leaf's folds turn some of it towards the sky, wherever it faces.
+    const float PLANT_SHEEN = 1.7;
+    vec3 sky = sky_response(surface, hit.to_eye, is_plant ? PLANT_SHEEN : 1.0);
     if (is_plant) sky = mix(mean_sky_response(surface, hit.to_eye), sky, hit.organ.whole);
 
     // The far field is costly, and is skipped where there is less leaf than this, or it would count for less.

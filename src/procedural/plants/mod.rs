@@ -13,7 +13,7 @@ mod tests;
 use glam::Vec3;
 
 pub(crate) use self::sleeve::MERGE_BAND;
-pub(crate) use self::summary::Summary;
+pub(crate) use self::summary::{Summary, THROUGH_SOLID};
 use self::surface::Surface;
 use crate::scene::{Form, Part, Species};
 

@@ -3,7 +3,10 @@
 use glam::{Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::{Organ, SPECIMENS, Surface};
-use crate::scene::Species;
+use crate::scene::{Form, Species};
+
+/// The share of a thin leaf's transmittance that a solid stem or bead has.
+pub(crate) const THROUGH_SOLID: f32 = 0.5;
 
 /// Of one plant, at the size that its parts give.
 pub(crate) struct Summary {
@@ -11,6 +14,8 @@ pub(crate) struct Summary {
     /// Living foliage in the lower, middle and upper thirds of the canopy.
     pub foliage_colors: [Vec3; 3],
     pub dead_share: f32,
+    /// Of the living foliage, with its stems.
+    pub translucency: f32,
     /// The mean angle of the foliage from upright, in radians.
     pub lean: f32,
     /// The top of the even canopy that has its mean height.
@@ -18,6 +23,8 @@ pub(crate) struct Summary {
     /// Flowers and seed heads.
     pub head_m2: f32,
     pub head_color: Vec3,
+    pub head_translucency: f32,
+    pub head_fineness: f32,
     /// The farthest that any organ reaches from the root.
     pub radius_m: f32,
     /// The mean height of a specimen's highest point.
@@ -89,6 +96,19 @@ impl Summary {
                     color.extend(1.0) * area_m2;
             }
         }
+        let passed = |organ: &Organ| {
+            let surface = &surfaces[organ.part];
+            match species.parts[organ.part].form {
+                Form::Leaf => surface.translucency,
+                _ => surface.translucency * (THROUGH_SOLID + (1.0 - THROUGH_SOLID) * surface.fineness),
+            }
+        };
+        // What stands higher is seen more.
+        let seen_alive = |organ: &Organ, t: f32| (1.0 - organ.age.floor()) * organ.point(t).y.abs();
+        let head_mean = |of: &dyn Fn(&Organ) -> f32| {
+            let parts = samples().filter(|(organ, ..)| is_head(organ));
+            parts.map(|(organ, _, area_m2)| of(organ) * area_m2).sum::<f32>() / heads.w.max(1e-12)
+        };
         let mut vanish_m: Vec<f32> = organs().map(|organ| organ.vanish_m).collect();
         vanish_m.sort_by(|a, b| b.total_cmp(a));
         let reach_m =
@@ -100,9 +120,12 @@ impl Summary {
             dead_share: mean(&|organ, t| organ.age.floor() * organ.point(t).y)
                 / mean(&|organ, t| organ.point(t).y).max(1e-6),
             lean: mean(&|organ, t| organ.tangent(t).xz().length().min(1.0).asin()),
+            translucency: mean(&|organ, t| passed(organ) * seen_alive(organ, t)) / mean(&seen_alive).max(1e-6),
             top_m,
             head_m2: heads.w,
             head_color: heads.xyz() / heads.w.max(1e-12),
+            head_translucency: head_mean(&passed),
+            head_fineness: head_mean(&|organ| surfaces[organ.part].fineness),
             radius_m: organs().flat_map(reach_m).fold(1e-3, f32::max),
             height_m,
             width_m: mean(&|organ, _| organ.width_m).max(1e-4),

@@ -26,6 +26,9 @@ pub struct Surface {
     pub colors: [Vec3; 3],
     /// Whether its colours are the species' own, and so vary and wither with it.
     pub is_foliage: bool,
+    pub translucency: f32,
+    /// From 0 for a leaf, or a solid stem or bead, to 1 for fibres.
+    pub fineness: f32,
     /// The share of its bounding rectangle that it fills.
     pub fill: f32,
     /// Whether it is as small as a hair, an awn or a spikelet.
@@ -39,6 +42,9 @@ pub struct Surface {
 impl Surface {
     /// `image` is the one that the part names.
     pub fn of(species: &Species, part: &Part, image: Option<&DynamicImage>) -> Self {
+        /// Light goes through a stem or a bead of the second width as through a hair, and of the first hardly at all.
+        const SOLID_M: f32 = 0.002;
+        const FIBRE_M: f32 = 0.0006;
         let is_cut = part.form == Form::Leaf
             && (image.is_some() || part.outline != Outline::Strap || part.teeth > 0);
         let (texels, mean) = match image {
@@ -73,6 +79,11 @@ impl Surface {
                 && part.width[1] <= FINE_M[0]
                 && part.length[1] <= FINE_M[1],
             is_cut,
+            translucency: part.translucency.unwrap_or(species.translucency),
+            fineness: match part.form {
+                Form::Leaf => 0.0,
+                _ => smoothstep(SOLID_M, FIBRE_M, crate::math::mean(part.width)),
+            },
             texture: texels.map(encode),
         }
     }

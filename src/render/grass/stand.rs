@@ -70,6 +70,7 @@ pub fn describe(
         tip_color,
         clump_color: color * blades.clump_color / blades.color.max(Vec3::splat(1e-3)),
         dead: summary.dead_share.min(0.5),
+        translucency: summary.translucency,
         width_m: Vec2::splat(summary.width_m * scale),
         tilt: Vec2::splat(summary.lean),
         bend: Vec2::ZERO,
@@ -81,6 +82,7 @@ pub fn describe(
         head_area: 0.5 * area_per_m2 * summary.head_m2,
         head_color: summary.head_color,
         head_core_color: summary.head_color,
+        head_build: Vec2::new(summary.head_translucency, summary.head_fineness),
 
         patches_per_m: (period_m / (NOISE_FEATURES * stand.patch_size))
             .round()

@@ -12,7 +12,7 @@ use crate::gpu::shaders::{
     PART_IS_FINE, PART_IS_SLEEVE, PlantPart,
 };
 use crate::gpu::{Bindings, Buffer, Commands, Descriptor, Device, ImageDesc, Result, Sampling};
-use crate::math::{mean, smoothstep};
+
 use crate::procedural::plants::surface::{self, Surface};
 use crate::procedural::plants::{Organ, SPECIMENS};
 use crate::render::frame::Texture;
@@ -195,20 +195,17 @@ fn flags(part: &Part, surface: &Surface, bears: bool) -> u32 {
 }
 
 fn describe_part(species: &Species, part: &Part, surface: &Surface) -> PlantPart {
-    /// Light goes through a stem or a bead of the second width as through a hair, and of the first hardly at all.
-    const SOLID_M: f32 = 0.002;
-    const FIBRE_M: f32 = 0.0006;
     let [base_color, color, tip_color] = surface.colors;
     PlantPart {
         base_color,
         color,
         tip_color,
-        translucency: part.translucency.unwrap_or(species.translucency),
+        translucency: surface.translucency,
         gloss: part
             .gloss
             .unwrap_or(species.gloss.iter().sum::<f32>() / 4.0),
         is_foliage: surface.is_foliage.into(),
-        fineness: smoothstep(SOLID_M, FIBRE_M, mean(part.width)),
+        fineness: surface.fineness,
         ..Zeroable::zeroed()
     }
 }
