@@ -17,9 +17,9 @@ layout(binding = BIND_OUTLINES) uniform sampler2D outlines;
 layout(binding = BIND_HISTORY) uniform sampler2D history;
 
 // The most frames that history may hold in a pixel that moves.
-const float MOVING_FRAMES = 2.1;
+const float MOVING_FRAMES = 2.647;
 // Neighbours that slide past each other by this much in a frame halve that number.
-const float SHEAR_PX = 0.1;
+const float SHEAR_PX = 0.123;
 
 // Supersamples the pixel without drawing or shading any more: each of a few points, spread as the
 // filter is, takes the colour of the nearest blade round about whose outline covers it. A blade is
@@ -96,7 +96,7 @@ vec4 reprojected_history(ivec2 pixel) {
     vec4 past = max(catmull_rom(history, previous_px / vec2(post_frame.size_px)), 0.0);
     float moving = smoothstep(0.0, MOVING_PX, length(motion_px));
     vec3 spread = sqrt(max(mean_square - mean * mean, 0.0)) * mix(RESTING_SIGMAS, MOVING_SIGMAS, moving) + MIN_SPREAD * mean;
-    return vec4(clamp(past.rgb, mean - spread, mean + spread), min(past.a, mix(RESTING_FRAMES, MOVING_FRAMES, moving) / (1.0 + pow(shear, 1.0))));
+    return vec4(clamp(past.rgb, mean - spread, mean + spread), min(past.a, mix(RESTING_FRAMES, MOVING_FRAMES, moving) / (1.0 + shear)));
 }
 
 void main() {
@@ -110,7 +110,7 @@ void main() {
     // The outlines stand in for history until it holds a few frames. They only estimate coverage, so
     // some of the filtered samples always stay.
     const vec2 REBUILT_FRAMES = vec2(1.5, 4.0);
-    const float MAX_REBUILT = 0.55;
+    const float MAX_REBUILT = 0.539;
     float rebuilt = frame.history == HISTORY_MOVING && frame.has_fine_detail != 0u
                   ? MAX_REBUILT * fade_out(REBUILT_FRAMES.x, REBUILT_FRAMES.y, frames) : 0.0;
     if (rebuilt > 0.0) rebuilt *= outlined_share();

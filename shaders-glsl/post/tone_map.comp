@@ -46,12 +46,15 @@ vec3 film_curve(vec3 radiance) {
 // channel alone it never lets the sun go white. So it is a blend of the two, by brightness.
 vec3 filmic(vec3 radiance) {
     // The share of the curve on each channel in the dark, and the radiance at which it is half way to 1.
-    const float DARK_PER_CHANNEL = 0.45;
+    const float DARK_PER_CHANNEL = 0.6;
     const float HALF_BLEACHED = 14.0;
-    // As in a camera's pictures, shade loses half its light below one radiance, and some colour below another.
-    const float TOE = 0.015, GREYING = 0.012, LEAST_SATURATION = 0.4;
+    // As in a camera's pictures, deep shade loses some of its light and its colour. Half of each loss is made
+    // up by these radiances, and the gain puts the middle tones back.
+    const vec2 SHADE_KEPT = vec2(0.5, 0.4), SHADE_RADIANCES = vec2(0.045, 0.005);
+    const float GAIN = 1.15;
     float light = luminance(radiance);
-    radiance = mix(vec3(light), radiance, mix(LEAST_SATURATION, 1.0, light / (light + GREYING))) * mix(0.5, 1.0 + 2.0 * TOE / 0.18, light / (light + 3.0 * TOE));
+    vec2 kept = mix(SHADE_KEPT, vec2(1.0), light / (light + SHADE_RADIANCES));
+    radiance = mix(vec3(light), radiance, kept.y) * (kept.x * GAIN);
     float peak = max(radiance.r, max(radiance.g, radiance.b)) + 1e-9;
     vec3 same_hue = radiance * (film_curve(vec3(peak)).x / peak);
     return mix(same_hue, film_curve(radiance), mix(DARK_PER_CHANNEL, 1.0, peak / (peak + HALF_BLEACHED)));

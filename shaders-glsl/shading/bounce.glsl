@@ -55,11 +55,12 @@ struct TwoStream {
 };
 
 TwoStream two_stream(Canopy canopy, float sun_rise) {
-    const float CUTICLE = 0.05, MAX_SCATTERING = 0.8;
+    // What the cuticle scatters, and the share of the light that gets past it.
+    const float CUTICLE = 0.052, UNDER = 0.95, MAX_SCATTERING = 0.8;
     // The solution has a removable pole where the two extinctions are equal.
     const float POLE_GAP = 0.02;
     vec3 color = canopy.plants.low_color * canopy.tint / (canopy.plants.leaf_area + 1e-6);
-    vec3 scattering = min((color + foliage_transmittance(color, species[canopy.dominant].translucency)) * 0.95 + CUTICLE, MAX_SCATTERING);
+    vec3 scattering = min((color + foliage_transmittance(color, species[canopy.dominant].translucency)) * UNDER + CUTICLE, MAX_SCATTERING);
     float of_sun = leaf_extinction(sun_rise);
     vec3 gap = DIFFUSE_EXTINCTION * sqrt(1.0 - scattering) - of_sun;
     return TwoStream(scattering, vec4(of_sun + mix(vec3(POLE_GAP), gap, greaterThan(abs(gap), vec3(POLE_GAP))), of_sun));
@@ -71,7 +72,9 @@ Bounce plant_bounce(Canopy canopy, TwoStream streams, vec3 sunlight, float skyli
     float of_sun = streams.extinctions.w;
     // What the leaves take from the sun, which falls on their sides even when it is level.
     const float LEVEL_RISE = 0.03;
-    vec3 caught = sunlight * (0.7 * of_sun * (saturate(sun_rise) + LEVEL_RISE) / PI);
+    // In tufts, a leaf's own neighbours take the rest of what it scatters.
+    const float ESCAPING = 0.709;
+    vec3 caught = sunlight * (ESCAPING * of_sun * (saturate(sun_rise) + LEVEL_RISE) / PI);
     vec3 driven = 0.5 * caught * streams.scattering / (streams.extinctions.rgb * streams.extinctions.rgb - square(of_sun));
     vec3 driven_down = driven * (DIFFUSE_EXTINCTION + of_sun);
     vec3 driven_up = driven * (DIFFUSE_EXTINCTION - of_sun);

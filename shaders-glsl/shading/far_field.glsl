@@ -6,24 +6,13 @@
 #ifndef SHADING_FAR_FIELD
 #define SHADING_FAR_FIELD
 
-#include "grass/head.glsl"
 #include "grass/strip.glsl"
 #include "grass/wet.glsl"
 #include "interaction/trampled.glsl"
 #include "lib/wind.glsl"
-#include "shading/bounce.glsl"
-#include "shading/canopy_light.glsl"
-#include "shading/organ_brdf.glsl"
+#include "shading/far_heads.glsl"
+#include "shading/seen_light.glsl"
 #include "shading/shared.glsl"
-
-// The mean of exp(-extinction * x) over the leaves that the eye sees, where x is the share of the
-// canopy above a leaf and `view_depth` the whole canopy's optical depth along the line of sight.
-vec4 seen_mean(vec4 extinction, float view_depth) {
-    vec4 both = extinction + view_depth;
-    return view_depth * (1.0 - exp(-both)) / (both * (1.0 - exp(-view_depth)));
-}
-
-float seen_mean(float extinction, float view_depth) { return seen_mean(vec4(extinction), view_depth).x; }
 
 // The clump at a point, which becomes the average one as pixels outgrow it.
 Clump far_clump(uint kind, vec2 point, float footprint_m, out float sharpness) {
@@ -60,9 +49,13 @@ Surface mean_leaf(Canopy canopy, Clump clump, float view_depth) {
         // Straw has weathered to this share of its colour, on average.
         const float WEATHERED = 0.8;
         leaf.albedo = mix(leaf.albedo, species[kind].aged_color * (WEATHERED * canopy.plants.leaf_area), parched_share(plant_dryness(kind, canopy.plants.site)));
-        leaf.albedo *= vec3(1.0, 0.98, 1.3);
+        // Veins, streaks and withered tips make organs a little paler than their species' colours.
+        const vec3 PALER = vec3(1.036, 1.056, 1.0), BLUER = vec3(0.0, 0.0, 0.04 * (1.485 - 1.0));
+        leaf.albedo = leaf.albedo * PALER + BLUER * canopy.plants.leaf_area;
         leaf.transmittance = foliage_transmittance(leaf.albedo, species[kind].translucency);
-        leaf.gloss = 1.33 * canopy.plants.leaf_area * dot(species[kind].gloss, vec4(0.25));
+        // Their mean response is already roughened for distance, so this undoes most of FAR_GLOSS.
+        const float GLOSS_GAIN = 1.104;
+        leaf.gloss = GLOSS_GAIN * canopy.plants.leaf_area * dot(species[kind].gloss, vec4(0.25));
         total += canopy.plants.leaf_area;
     }
     for (uint kind = 0u; !ONLY_PLANTS && kind < grass_frame.species_count; kind++) {
@@ -87,80 +80,14 @@ Surface mean_leaf(Canopy canopy, Clump clump, float view_depth) {
     return leaf;
 }
 
-// The share of a canopy that its heads hide. It is more the lower the eye is.
-float head_cover(Canopy canopy, float view_rise) {
-    // As in `leaf_extinction`: what a unit of head area hides, and the rise that keeps a level ray's path finite.
-    const float PROJECTION = 1.15, GRAZING_RISE = 0.12;
-    // The heads of plants stand on stems of many heights, and so close ranks only nearer the level.
-    const float PLANT_GRAZING_RISE = 0.04;
-    float grazing = mix(GRAZING_RISE, PLANT_GRAZING_RISE, plant_part(canopy));
-    return 1.0 - exp(-canopy.heads.w * PROJECTION / (view_rise + grazing));
-}
-
-// The radiance of blades' heads, which stand clear of the leaves.
-vec3 blade_heads(Canopy canopy, Clump clump, vec3 to_eye, float view_rise, vec3 sunlight, float skylight) {
-    // How deep among the others the heads that are seen lie: from the side, more from above, and more in a short clump.
-    const float SIDE_SUNK = 0.32, OVERHEAD_SUNK = 0.25, SHORT_SUNK = 0.5;
-    Surface head = plain_surface(vec3(0.0), head_normal(to_eye, vec3(0.0)), 0.0);
-    head.albedo = canopy.heads.rgb * (HEAD_MEAN_SHADE / canopy.heads.w);
-    head.transmittance = head.albedo * HEAD_TRANSLUCENCY;
-    head.occlusion = head_occlusion(canopy.heads.w, SIDE_SUNK + OVERHEAD_SUNK * view_rise + SHORT_SUNK * (0.5 - clump.height));
-    return head_response(head, to_eye) * sunlight + sky_response(head, to_eye, 1.0) * (skylight * head.occlusion);
-}
-
-// The radiance of plants' heads, which share some of the shade that is `seen` among the leaves.
-vec3 plant_heads(Canopy canopy, Penetration seen, Bounce bounce, vec3 to_eye, vec3 sunlight, float skylight) {
-    // The share of that shade that a lone head escapes, and how fast their own area takes that away.
-    const float CLEAR = 0.7, CROWDING = 2.5;
-    const float GLOSS = 0.4, NOD = 0.6;
-    vec2 build = canopy.plants.head_build / canopy.heads.w;
-    Surface head = plain_surface(vec3(0.0), to_eye, 0.0);
-    head.albedo = canopy.heads.rgb * (1.0 / canopy.heads.w) * dryness_tint(HEAD_DRYING * plant_dryness(canopy.dominant, canopy.plants.site));
-    head.transmittance = head.albedo * build.x;
-    head.gloss = GLOSS;
-    vec4 solid = mean_leaf_response(head, normalize(UP + NOD * level_vector(perpendicular(to_eye.xz))), to_eye);
-    vec2 reaching = mix(vec2(seen.sun, seen.sky), vec2(1.0), CLEAR * exp(-CROWDING * canopy.heads.w));
-    return mix(solid.rgb + solid.w, head_response(head, to_eye), build.y) * sunlight * reaching.x
-         + max(mean_sky_response(head, to_eye) * (skylight * reaching.y) + bounce_response(head, bounce), 0.0);
-}
-
-// The canopy's optical depth along the line of sight. Clumps are uneven, so even a level eye sees
-// some way down between them.
-float view_depth(Canopy canopy, vec3 ground_normal, vec3 to_eye) {
-    const float LEAST_DEPTH = 0.01;  // `seen_mean` and `mean_leaf` divide by it
-    return canopy.leaf_area * leaf_extinction(max(dot(to_eye, ground_normal), 0.0)) + LEAST_DEPTH;
-}
-
 // What the leaves that the eye sees round a point do with light, on average.
 struct Foliage {
     vec3 sun_response;
     vec3 sky_response;
     vec3 scattering;  // albedo and transmittance together
     Clump clump;
-    vec2 prominence;  // its height, as a multiple of that of the grass towards the sun (x) and round it (y)
+    vec2 prominence;  // as for `seen_penetration`
 };
-
-// Leaves that lean away from the eye cover their own shade, and those that lean towards it let it be seen.
-float lean_prominence(vec2 lean, vec3 to_eye) {
-    const float PER_RADIAN = 0.45, MAX_CHANGE = 0.4;
-    return 1.0 - clamp(PER_RADIAN * dot(lean, to_eye.xz), -MAX_CHANGE, MAX_CHANGE);
-}
-
-// A tuft stands in the light, and the place behind it in its shade. X is for the sun, and Y for the sky.
-vec2 site_prominence(Canopy canopy, vec3 to_eye, float footprint_m) {
-    // How far the shade is looked for: in pixels, and in heights of the canopy.
-    const float REACH_PX = 1.5, REACH_TOPS = 1.33;
-    // The powers of the two ratios of height. A tall tuft shows its own shaded side.
-    const vec2 OWN = -vec2(0.34, 0.27);
-    const float SUNWARD = 2.5;
-    vec2 sunward = canopy.point + frame.sun.xz * max(REACH_PX * footprint_m, REACH_TOPS * canopy.top_m);
-    float own = site_stature(canopy.dominant, canopy.plants.site);
-    float behind = site_stature(canopy.dominant, site_at(pattern_point(sunward, CLUMP_PERIOD_M), footprint_m));
-    // Linear in their logarithms, so that it averages to 1.
-    vec2 relief = 1.0 + clamp(OWN * log(own) + vec2(SUNWARD * (1.0 - frame.sun.y) * log(own / behind), 0.0), -1.0, 1.0);
-    return relief * off_tracks(canopy.dominant, canopy.point, footprint_m)
-         * lean_prominence(site_lean(canopy.dominant, canopy.plants.site, canopy.point, footprint_m), to_eye);
-}
 
 Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye, float distance_m) {
     uint kind = canopy.dominant;
@@ -179,8 +106,9 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
     bool is_plant = is_plant_species(kind);
     if (is_plant) {
         push += site_lean(kind, canopy.plants.site, position.xz, footprint_m);
-        prominence = mix(vec2(1.0), prominence, 0.35);
-        prominence *= site_prominence(canopy, to_eye, footprint_m);
+        // Plants are wider than blades, and so blur their clumps to this share of the contrast.
+        const float CLUMP_CONTRAST = 0.342;
+        prominence = mix(vec2(1.0), prominence, CLUMP_CONTRAST) * site_prominence(canopy, to_eye, footprint_m);
     }
     vec2 trampled = trample_lean(position.xz).xy;
     push = push * (1.0 - length(trampled) / TRAMPLED_LEAN) + trampled;
@@ -201,9 +129,6 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
     float own_facing = max(1.0 - species[kind].clump_facing - species[kind].clump_splay, LEAST_OWN_FACING) + FACING_SPREAD;
     float lean = within(species[kind].tilt, 0.5) + SPLAY_TILT * species[kind].clump_splay
                + BEND_SHARE * within(species[kind].bend, 0.5);
-    // The tops of plants, which are what a distant eye sees, stand more upright than the mean leaf.
-    const float PLANT_TOP_LEAN = 1.0;
-    if (is_plant) lean *= PLANT_TOP_LEAN;
     vec2 turn = unit_at(TAU / float(shading_frame.canopy_facings));
     vec2 facing = direction_of(frame.sun.xz + vec2(1e-5, 0.0));
     vec3 direct = vec3(0.0);
@@ -230,29 +155,8 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
         total += weight;
         facing = facing * turn.x + perpendicular(facing) * turn.y;
     }
-    return Foliage(direct / total + dew_response(leaf, to_eye), is_plant ? mean_sky_response(leaf, to_eye) : ambient / total, leaf.albedo + leaf.transmittance, clump, prominence);
-}
-
-// The mean over the leaves that the eye sees. `prominence` is as in `Foliage`.
-Penetration seen_penetration(Canopy canopy, TwoStream streams, vec3 ground_normal, vec3 to_eye, vec2 prominence) {
-    // Blades crowd together, so those that are seen are shaded more than in an even canopy.
-    const float CLUMPING = 1.25;
-    // Tall clumps stand in the light, and short ones in their shade.
-    const float HEIGHT_CONTRAST = 2.6;  // doublings of the leaf area overhead, from an average clump to one of no height
-    // From above, the eye sees down among plants to leaves that are this much more shaded than the mean.
-    const float OVERHEAD_SHADING = 0.93;
-    // Each leaf of a tuft also lies in the shade of its own neighbours, under a level sun and one overhead.
-    const vec2 TUFT_SUNLIGHT = vec2(1.1, 1.09);
-    float sun_rise = dot(frame.sun, ground_normal);
-    float of_plants = plant_part(canopy);
-    // For sun (x), and for sky and bounced light (y).
-    vec2 leaf_area = canopy.leaf_area * exp2(HEIGHT_CONTRAST * (1.0 - prominence))
-                   * mix(vec2(CLUMPING), vec2(plant_shading(sun_rise), 1.47) * (1.0 + OVERHEAD_SHADING * max(dot(to_eye, ground_normal), 0.0)), of_plants);
-    float depth = view_depth(canopy, ground_normal, to_eye);
-    float hot = hot_spot(to_eye);
-    vec4 means = seen_mean(vec4(leaf_area.x * leaf_extinction(sun_rise) * mix(hot, pow(hot, 1.6), of_plants), leaf_area.y * vec2(SKY_EXTINCTION, BLADE_BOUNCE_EXTINCTION), 0.0), depth);
-    float tufts = mix(1.0, within(TUFT_SUNLIGHT, square(saturate(sun_rise))), of_plants * mix(1.0, hot, 0.39));
-    return Penetration(means.x * tufts, means.y, means.z, HAS_PLANTS ? seen_mean(streams.extinctions * (leaf_area.y * 1.43), depth) : vec4(0.0));
+    ambient = is_plant ? mean_sky_response(leaf, to_eye) : ambient / total;
+    return Foliage(direct / total + dew_response(leaf, to_eye), ambient, leaf.albedo + leaf.transmittance, clump, prominence);
 }
 
 // The canopy's radiance. `sunlight` and `skylight` are what hills, clouds and taller plants leave.
