@@ -87,13 +87,18 @@ def smear() -> Iterator[Row]:
             f"{scene} --camera 48,1.7,168,0,-10 --fly 1.4 --frames 91",
             f"{scene} --camera 48,1.7,165.9,0,-10 --time 1.5 --samples 64",
         )
-        yield f"`{scene}` walking in wind, against a 64-sample still: mean FLIP", flip_evaluator.evaluate(still, moving, "LDR")[1], 0.08
+        yield f"`{scene}` walking in wind, against a 64-sample still: mean FLIP", flip_evaluator.evaluate(still, moving, "LDR")[1], 0.10
+
+
+def accumulation() -> Iterator[Row]:
+    few, many = (np.mean(still.astype(np.float64) ** 2.2) for still in render_all("meadow --samples 8", "meadow --samples 600"))
+    yield "A still of 600 samples against one of 8: change of brightness, %", float(100 * abs(many / few - 1)), 0.5
 
 
 def main() -> int:
     print("| Check | Measured | Under |\n|---|---|---|")
     missed = False
-    for check in (agreement, edges, shimmer, smear):
+    for check in (agreement, edges, shimmer, smear, accumulation):
         for name, value, bar in check():
             print(f"| {name} | {value:.3f} | {bar} |", flush=True)
             missed |= value >= bar

@@ -1,4 +1,4 @@
-"""Holds Sward's light against a path tracer's. docs/ground-truth.md has the method.
+"""Holds Sward's light against a path tracer's. docs/lighting.md has the method.
 
 Needs: pip install mitsuba==3.9.1 numpy pillow. Arguments after -- go to each `sward export` or `sward render`.
 """

@@ -12,6 +12,8 @@ layout(binding = BIND_LIGHT) writeonly buffer LightBlock { Light light; };
 const float EXPOSURE_KEY = 5.4;
 // The eye adapts to this power of the light, so dusk stays darker than noon.
 const float ADAPTATION = 0.82;
+// It opens this much further at night, so that the grass stays above the tone curve's toe.
+const float NIGHT_GAIN = 1.45;
 // Clouds turn this share of the sun that they catch into grey skylight.
 const float CLOUD_GLOW = 0.12;
 // They are lit from the side too, so a sun on the horizon counts as if it had this sine of elevation.
@@ -57,6 +59,7 @@ void main() {
     float metered = luminance(sun * sunlit * (METER_LOW_SUN + METER_SUN_RISE * saturate(frame.sun.y)) + sky_weight * sky_irradiance);
     metered += METER_CLOUDS * sqrt(sky_frame.cloud_cover) * luminance(cloud_sun - sun) * square(1.0 - saturate(frame.sun.y));
     float exposure = sky_frame.exposure * EXPOSURE_KEY / SUN_IRRADIANCE * pow(SUN_IRRADIANCE / metered, ADAPTATION);
+    exposure *= mix(1.0, NIGHT_GAIN, sky_frame.nightfall);
     for (int channel = 0; channel < 3; channel++) light.ambient[channel] = ambient[channel] * exposure;
     light.sun = sun * SOLAR_TINT * exposure;
     light.exposure = exposure;

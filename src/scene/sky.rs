@@ -19,7 +19,7 @@ table! {
         cloud_height: f32 = 1500.0,
         /// Moves the clouds and their shadows, as `[x, z]` in metres.
         #[schemars(inner(range(min = -1e5, max = 1e5)))]
-        cloud_offset: [f32; 2] = [0.0, 0.0],
+        cloud_offset: [f64; 2] = [0.0, 0.0],
         /// How much of the sky has high, fibrous cloud, from 0 to 1.
         #[schemars(range(min = 0.0, max = 1.0))]
         cirrus: f32 = 0.0,

@@ -171,6 +171,10 @@ fn exported_light_is_that_of_the_picture() {
         );
     }
     // Snow is so bright that its sheen counts for little.
-    let matt = vector("groundAlbedo").y * (vector("sunIrradiance").y * sine / PI + sky(0, 45));
+    let skylight = mean((0..89 * 36).map(|index| {
+        let pitch_deg = index / 36 + 1;
+        sky(index % 36 * 10, pitch_deg) * 0.5 * PI * (2.0 * (pitch_deg as f32).to_radians()).sin()
+    })) as f32;
+    let matt = vector("groundAlbedo").y * (vector("sunIrradiance").y * sine / PI + skylight);
     check("ground", drawn(0, -90.0) / f64::from(matt), 0.9..1.1);
 }

@@ -44,7 +44,8 @@ fn leaves_shade_and_light_each_other_and_water_shows_on_them() {
 
     rig.set(&["grass.wetness=0", "sky.overcast=0", "sun.elevation=12"]);
     let [towards, across] = [0.0, 90.0].map(|bearing_deg| {
-        let view = rig.view([0.0, 0.0], 0.6, bearing_deg, -15.0);
+        let mut view = rig.view([0.0, 0.0], 0.6, bearing_deg, -15.0);
+        view.camera.fov_deg = 20.0;
         let [plain, dewy] = [0, 1].map(|dew| {
             rig.set(&[&format!("grass.dew={dew}")]);
             radiance(&mut rig, &view, 0.0..1.0).element_sum()

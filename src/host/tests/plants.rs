@@ -82,9 +82,10 @@ fn both_rasterisers_draw_every_built_in_plant_alike() {
 
 #[test]
 fn plants_grow_at_their_density() {
-    let ball = "parts.ball = { form = 'bead', length = [0.05, 0.05], width = [0.05, 0.05], tilt = [0, 0] }";
+    let ball = "parts.ball = { form = 'bead', length = [0.06, 0.06], width = [0.06, 0.06], tilt = [0, 0] }";
     let mut rig = rig_of(even(ROD));
-    rig.resize(320, 320);
+    // Large enough that the far field takes none of them.
+    rig.resize(440, 440);
     for (density, center) in [(8.0, DVec2::ZERO), (40.0, FAR)] {
         rig.set_scene(even(&format!("density = {density}\n{ball}")));
         let mut view = rig.view(center, 8.0, 0.0, -90.0);

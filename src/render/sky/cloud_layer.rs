@@ -30,7 +30,7 @@ pub fn land_altitude_m(plan: &Plan, scene: &Scene, earlier_m: Option<f32>) -> Op
 pub fn origin_m(plan: &Plan, scene: &Scene, land_m: f32) -> DVec3 {
     let start_m = hash::unit2(hash::mix(scene.seed)) * CLOUD_PERIOD_M;
     let shift_m =
-        (start_m - Vec2::from(scene.sky.cloud_offset)).as_dvec2() - plan.drift_m * CLOUD_SPEED;
+        start_m.as_dvec2() - DVec2::from(scene.sky.cloud_offset) - plan.drift_m * CLOUD_SPEED;
     let base_m = f64::from(land_m + scene.sky.cloud_height);
     plan.frame.origin.as_dvec3() + DVec3::new(shift_m.x, -base_m, shift_m.y)
 }
