@@ -17,9 +17,9 @@ layout(binding = BIND_OUTLINES) uniform sampler2D outlines;
 layout(binding = BIND_HISTORY) uniform sampler2D history;
 
 // The most frames that history may hold in a pixel that moves.
-const float MOVING_FRAMES = 2.608;
+const float MOVING_FRAMES = 2.866;
 // Neighbours that slide past each other by this much in a frame halve that number.
-const float SHEAR_PX = 0.142;
+const float SHEAR_PX = 0.121;
 
 // Supersamples the pixel without drawing or shading any more: each of a few points, spread as the
 // filter is, takes the colour of the nearest blade round about whose outline covers it. A blade is
@@ -110,7 +110,7 @@ void main() {
     // The outlines stand in for history until it holds a few frames. They only estimate coverage, so
     // some of the filtered samples always stay.
     const vec2 REBUILT_FRAMES = vec2(1.5, 4.0);
-    const float MAX_REBUILT = 0.53;
+    const float MAX_REBUILT = 0.54;
     float rebuilt = frame.history == HISTORY_MOVING && frame.has_fine_detail != 0u
                   ? MAX_REBUILT * fade_out(REBUILT_FRAMES.x, REBUILT_FRAMES.y, frames) : 0.0;
     if (rebuilt > 0.0) rebuilt *= outlined_share();

@@ -69,12 +69,12 @@ float sun_flecks(vec3 position, float transmittance, float footprint_m) {
 
 // Among plants, what can be seen lies in the gaps, under this share of the mean leaf area, and no more
 // than this much.
-const float GAP_SHARE = 0.955;
+const float GAP_SHARE = 0.977;
 const float DEEPEST_GAP = 2.5;
 
 // The same share for the sun, which gets down the gaps less well from overhead, past arching leaves.
 float plant_shading(float sun_rise) {
-    const vec2 LEVEL_AND_OVERHEAD = vec2(1.162, 1.592);
+    const vec2 LEVEL_AND_OVERHEAD = vec2(1.179, 1.646);
     return within(LEVEL_AND_OVERHEAD, square(saturate(sun_rise)));
 }
 

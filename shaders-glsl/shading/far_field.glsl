@@ -50,11 +50,11 @@ Surface mean_leaf(Canopy canopy, Clump clump, float view_depth) {
         const float WEATHERED = 0.8;
         leaf.albedo = mix(leaf.albedo, species[kind].aged_color * (WEATHERED * canopy.plants.leaf_area), parched_share(plant_dryness(kind, canopy.plants.site)));
         // Veins, streaks and withered tips make organs a little paler than their species' colours.
-        const vec3 PALER = vec3(1.086, 1.092, 1.0), BLUER = vec3(0.0, 0.0, 0.04 * (1.673 - 1.0));
+        const vec3 PALER = vec3(1.074, 1.109, 1.0), BLUER = vec3(0.0, 0.0, 0.03);
         leaf.albedo = leaf.albedo * PALER + BLUER * canopy.plants.leaf_area;
         leaf.transmittance = foliage_transmittance(leaf.albedo, species[kind].translucency);
         // A few stand-ins have to spread their highlights as widely as all the leaves do.
-        const float GLOSS_SHARE = 0.73;
+        const float GLOSS_SHARE = 0.887;
         leaf.gloss = GLOSS_SHARE * canopy.plants.leaf_area * dot(species[kind].gloss, vec4(0.25));
         total += canopy.plants.leaf_area;
     }
@@ -106,8 +106,8 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
     bool is_plant = is_plant_species(kind);
     if (is_plant) {
         push += site_lean(kind, canopy.plants.site, position.xz, footprint_m);
-        // Plants are wider than blades, and so blur their clumps to this share of the contrast.
-        const float CLUMP_CONTRAST = 0.809;
+        // This multiplies the contrast between plants' clumps.
+        const float CLUMP_CONTRAST = 1.137;
         prominence = mix(vec2(1.0), prominence, CLUMP_CONTRAST) * site_prominence(canopy, to_eye, footprint_m);
     }
     vec2 trampled = trample_lean(position.xz).xy;

@@ -11,7 +11,7 @@ float head_cover(Canopy canopy, float view_rise) {
     // As in `leaf_extinction`: what a unit of head area hides, and the rise that keeps a level ray's path finite.
     const float PROJECTION = 1.15, GRAZING_RISE = 0.12;
     // The heads of plants stand on stems of many heights, and so close ranks only nearer the level.
-    const float PLANT_GRAZING_RISE = 0.035;
+    const float PLANT_GRAZING_RISE = 0.037;
     float grazing = mix(GRAZING_RISE, PLANT_GRAZING_RISE, plant_part(canopy));
     return 1.0 - exp(-canopy.heads.w * PROJECTION / (view_rise + grazing));
 }
@@ -30,14 +30,14 @@ vec3 blade_heads(Canopy canopy, Clump clump, vec3 to_eye, float view_rise, vec3 
 // The radiance of plants' heads, which share some of the shade that is `seen` among the leaves.
 vec3 plant_heads(Canopy canopy, Penetration seen, Bounce bounce, vec3 to_eye, vec3 sunlight, float skylight) {
     // The share of that shade that a lone head escapes, and how fast their own area takes that away.
-    const float CLEAR = 0.581, CROWDING = 2.734;
-    // What its own parts leave of its colour; its gloss; and the tangent of its lean.
-    const float SHADE = 0.925, GLOSS = 0.4, NOD = 0.6;
+    const float CLEAR = 0.647, CROWDING = 2.554;
+    // A gain on its colour; its gloss; and the tangent of its lean.
+    const float GAIN = 1.049, GLOSS = 0.4, NOD = 0.6;
     // The mean normal of what is seen of a round thing is this long.
     const float FACING = 0.7;
     vec2 build = canopy.plants.head_build / canopy.heads.w;
     Surface head = plain_surface(vec3(0.0), FACING * to_eye, 0.0);
-    head.albedo = canopy.heads.rgb * (SHADE / canopy.heads.w) * dryness_tint(HEAD_DRYING * plant_dryness(canopy.dominant, canopy.plants.site));
+    head.albedo = canopy.heads.rgb * (GAIN / canopy.heads.w) * dryness_tint(HEAD_DRYING * plant_dryness(canopy.dominant, canopy.plants.site));
     head.transmittance = head.albedo * build.x;
     head.gloss = GLOSS;
     vec4 solid = mean_leaf_response(head, normalize(UP + NOD * level_vector(perpendicular(to_eye.xz))), to_eye);

@@ -49,9 +49,9 @@ const float FAINTEST_SUN = 0.02;
 // not, as it would be, where that share passes its own threshold.
 float organ_sunlight(OrganBuild organ, float share) {
     // The edge's half width on a broad leaf, and the share of that sharpness that a thin one has.
-    const float SHARPEST_EDGE = 0.16, THIN_SHARPNESS = 0.244;
+    const float SHARPEST_EDGE = 0.16, THIN_SHARPNESS = 0.259;
     // The power of the share, under a level sun and one overhead, that makes up for the map's bias.
-    const vec2 POWERS = vec2(1.097, 0.692);
+    const vec2 POWERS = vec2(1.154, 0.623);
     float edge = mix(0.5, SHARPEST_EDGE, mix(THIN_SHARPNESS * organ.whole, 1.0, organ.relief));
     return ramp(-edge, edge, pow(share + 1e-9, within(POWERS, square(frame.sun.y))) - mix(edge, 1.0 - edge, organ.threshold));
 }
@@ -75,7 +75,7 @@ Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
     if (of_plants > 0.0) {
         // Extinctions for each unit of leaf area: of the sky, and of the sun by the leaves within a few texels,
         // which a shadow map misses.
-        const float OF_SKY = 0.527, UNMAPPED = 0.1;
+        const float OF_SKY = 0.562, UNMAPPED = 0.1;
         // Fibres pass most of the sun on, and so fill this much of their shadows on each other.
         const float FIBRE_FILL = 0.55;
         float leaf_area = among_plants(hit, leaves.upwards, of_plants);
@@ -90,9 +90,9 @@ Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
 // An organ that is widened stands for several at different depths, and so takes most of its light from
 // their mean. This is the share that stays its own.
 float own_light(Hit hit) {
-    // What stands clear of the canopy, by these multiples of its height, gets back this much of the rest.
-    const vec2 CLEAR_TOPS = vec2(0.0, 0.6) + 0.91;
-    const float CLEAR_SHARE = 0.375;
+    // What rises through the top of the canopy, between these multiples of its height, gets back this much of the rest.
+    const vec2 CLEAR_TOPS = vec2(0.735, 1.335);
+    const float CLEAR_SHARE = 0.361;
     if (!HAS_PLANTS || hit.kind != KIND_PLANT) return 1.0;
     // With the sun behind the eye, the leaves that are seen are the lit ones, which coarse maps cannot tell.
     float own = hit.organ.whole * mix(hit.organ.whole, 1.0, hot_spot(hit.to_eye));
@@ -103,7 +103,7 @@ float own_light(Hit hit) {
 // it, and the rest take away their mean.
 float sun_past_taller(Hit hit) {
     // The share of the leaves that stand above the canopy: in any stand, and more in an uneven or a mixed one.
-    const float ABOVE = 0.009, PER_UNEVEN = 0.076, PER_VARIANCE = 0.132;
+    const float ABOVE = 0.009, PER_UNEVEN = 0.064, PER_VARIANCE = 0.11;
     Canopy canopy = hit.canopy;
     vec2 mapped = plant_sunlight(hit.surface.position + UP * max(canopy.top_m - hit.surface.height_m, 0.0), frame.sun);
     float variance = canopy.plants.high_color.w * square(canopy.stature) / (canopy.plants.leaf_area * square(canopy.top_m) + 1e-9) - 1.0;

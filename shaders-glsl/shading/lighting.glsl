@@ -37,7 +37,7 @@ vec3 light_hit(Hit hit) {
              : hit.is_head ? head_response(surface, hit.to_eye) : sun_response(surface, hit.to_eye);
     sun += dew_response(surface, hit.to_eye);
     // A leaf's folds turn some of it towards the sky, wherever it faces.
-    const float PLANT_SHEEN = 2.008;
+    const float PLANT_SHEEN = 1.981;
     vec3 sky = sky_response(surface, hit.to_eye, is_plant ? PLANT_SHEEN : 1.0);
     if (is_plant) sky = mix(mean_sky_response(surface, hit.to_eye), sky, hit.organ.whole);
 

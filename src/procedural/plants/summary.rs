@@ -100,14 +100,20 @@ impl Summary {
             let surface = &surfaces[organ.part];
             match species.parts[organ.part].form {
                 Form::Leaf => surface.translucency,
-                _ => surface.translucency * (THROUGH_SOLID + (1.0 - THROUGH_SOLID) * surface.fineness),
+                _ => {
+                    surface.translucency
+                        * (THROUGH_SOLID + (1.0 - THROUGH_SOLID) * surface.fineness)
+                }
             }
         };
         // What stands higher is seen more.
         let seen_alive = |organ: &Organ, t: f32| (1.0 - organ.age.floor()) * organ.point(t).y.abs();
         let head_mean = |of: &dyn Fn(&Organ) -> f32| {
             let parts = samples().filter(|(organ, ..)| is_head(organ));
-            parts.map(|(organ, _, area_m2)| of(organ) * area_m2).sum::<f32>() / heads.w.max(1e-12)
+            parts
+                .map(|(organ, _, area_m2)| of(organ) * area_m2)
+                .sum::<f32>()
+                / heads.w.max(1e-12)
         };
         let mut vanish_m: Vec<f32> = organs().map(|organ| organ.vanish_m).collect();
         vanish_m.sort_by(|a, b| b.total_cmp(a));
@@ -120,7 +126,8 @@ impl Summary {
             dead_share: mean(&|organ, t| organ.age.floor() * organ.point(t).y)
                 / mean(&|organ, t| organ.point(t).y).max(1e-6),
             lean: mean(&|organ, t| organ.tangent(t).xz().length().min(1.0).asin()),
-            translucency: mean(&|organ, t| passed(organ) * seen_alive(organ, t)) / mean(&seen_alive).max(1e-6),
+            translucency: mean(&|organ, t| passed(organ) * seen_alive(organ, t))
+                / mean(&seen_alive).max(1e-6),
             top_m,
             head_m2: heads.w,
             head_color: heads.xyz() / heads.w.max(1e-12),

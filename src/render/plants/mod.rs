@@ -212,7 +212,9 @@ impl Bindings for Plants {
 }
 
 const _: () = {
-    use crate::procedural::plants::{FADE_BAND, FINE_SHARE, LEAST_ASPECT, MERGE_BAND, SPECIMENS, THROUGH_SOLID};
+    use crate::procedural::plants::{
+        FADE_BAND, FINE_SHARE, LEAST_ASPECT, MERGE_BAND, SPECIMENS, THROUGH_SOLID,
+    };
     assert!(THROUGH_SOLID == shaders::THROUGH_SOLID);
     assert!(SPECIMENS == shaders::SPECIMENS as usize);
     assert!(MERGE_BAND == shaders::MERGE_BAND && FINE_SHARE == shaders::FINE_SHARE);

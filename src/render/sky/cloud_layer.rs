@@ -1,6 +1,6 @@
 //! Where the layer of clouds lies over the land.
 
-use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use crate::gpu::shaders::{CLOUD_PERIOD_M, GROUND_LEVELS, PATCH_CELLS};
 use crate::math::hash;
