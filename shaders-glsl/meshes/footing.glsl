@@ -13,7 +13,13 @@ struct Footing {
     vec3 normal;       // lifts it clear of its own shadow
     float softness_m;  // the depth over which a shadow closes behind what casts it
     float lift_m;      // the height above the ground of the ledge or mesh that its grass stands on
+    // A point that knows the share of the sun which its own model lets through looks for other shadows from
+    // this far towards the sun.
+    float own_depth_m;
+    float own_sunlight;
 };
+
+Footing plain_footing(vec3 normal, float softness_m) { return Footing(normal, softness_m, 0.0, 0.0, 1.0); }
 
 // The grass of one species on a ledge or a mesh.
 Canopy lifted_canopy(uint kind, float share, Canopy below, float distance_m) {

@@ -1,14 +1,5 @@
 #version 460
-// Draws meshes into the shadow maps. Positive floats sort as their bits do.
+// Draws meshes into the shadow maps.
 
-#include "meshes/views.glsl"
-
-const uint FOR_MAPS = 1u;
-
-layout(binding = BIND_MESH_MAPS) buffer MeshMaps { uint mesh_maps[]; };
-
-float stored_depth(uint view, ivec2 texel) { return uintBitsToFloat(mesh_maps[map_index(view, texel)]); }
-
-void store(uint view, ivec2 texel, float depth, uint id) { atomicMax(mesh_maps[map_index(view, texel)], floatBitsToUint(depth)); }
-
+#include "meshes/maps_target.glsl"
 #include "meshes/raster.glsl"

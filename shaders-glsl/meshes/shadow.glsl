@@ -2,9 +2,11 @@
 #ifndef MESHES_SHADOW
 #define MESHES_SHADOW
 
-#include "meshes/views.glsl"
+#include "lib/surface.glsl"
+#include "meshes/footing.glsl"
+#include "meshes/maps.glsl"
+#include "meshes/woods_light.glsl"
 
-layout(binding = BIND_MESH_MAPS) readonly buffer MeshMaps { float mesh_maps[]; };
 layout(binding = BIND_SKY_OCCLUSION) uniform sampler2D sky_occlusion;
 
 // Percentage-closer filtering (Reeves, Salesin and Cook, "Rendering Antialiased Shadows with Depth
@@ -30,7 +32,9 @@ float cascade_light(uint view, vec3 position, vec3 normal, float softness_m) {
 }
 
 // The share of the sun that meshes let through. Each cascade fades into the next towards its edge.
-float mesh_sunlight(vec3 position, vec3 normal, float softness_m, float openness) {
+// `sun_rise` is the sine of the sun's elevation over the ground, and `hot` scales optical depths for the hot spot.
+float mesh_sunlight(Surface surface, Footing footing, float sun_rise, float hot) {
+    vec3 position = surface.position + frame.sun * footing.own_depth_m;
     float light = 0.0;
     // In sides of the map from its centre. It ends short of 0.5, so that the filter stays inside.
     const vec2 EDGE_FADE = vec2(0.42, 0.48);
@@ -38,22 +42,33 @@ float mesh_sunlight(vec3 position, vec3 normal, float softness_m, float openness
     for (uint view = 1u; view <= CASCADES && undecided > 0.0; view++) {
         vec2 off_center = abs(map_from_local(view, position).xy / float(mesh_frame.map_side) - 0.5);
         float share = undecided * fade_out(EDGE_FADE.x, EDGE_FADE.y, max(off_center.x, off_center.y));
-        if (share > 0.0) light += share * cascade_light(view, position, normal, softness_m);
+        if (share > 0.0) light += share * cascade_light(view, position, footing.normal, footing.softness_m);
         undecided -= share;
+    }
+    light += undecided;
+    if (mesh_frame.woods.kind_count > 0u) {
+        // The maps lack the trees past their reach, whose shadows may fall this far inside it.
+        const vec2 MAPPED_REACH = vec2(0.6, 0.85);
+        float unmapped = max(undecided, ramp(MAPPED_REACH.x, MAPPED_REACH.y, lod_distance(position.xz) / TREE_SHADOW_REACH_M));
+        if (unmapped > 0.0) {
+            float height_m = footing.lift_m + surface.height_m + sun_rise * footing.own_depth_m;
+            light = min(light, mix(1.0, pow(woods_sunlight(position, height_m, sun_rise), hot), unmapped));
+        }
     }
     // Leaves pass light on from one to the next, so a crown's shade is never complete.
     const float SCATTERED = 0.13;
-    return mix(light + undecided, 1.0, softness_m > 0.0 ? SCATTERED * openness : 0.0);
+    return mix(light * footing.own_sunlight, 1.0, footing.softness_m > 0.0 ? SCATTERED * surface.occlusion : 0.0);
 }
 
 // The share of the sky that meshes leave to a point near the ground. Higher up, vertices carry it.
-float mesh_skylight(vec3 position, float height_m) {
+float mesh_skylight(vec3 position, vec3 normal, float height_m) {
     // Some light comes through leaves, and some bounces off rock.
     const float MAX_HIDDEN = 0.55;
     const vec2 HEIGHT_FADE_M = vec2(1.0, 7.0);  // the map holds for the ground, and less for what is above it
     vec3 at = map_from_local(VIEW_OVERHEAD, position);
-    return 1.0 - MAX_HIDDEN * fade_out(HEIGHT_FADE_M.x, HEIGHT_FADE_M.y, height_m)
-               * textureLod(sky_occlusion, at.xy / float(mesh_frame.map_side), 0.0).x;
+    float light = 1.0 - MAX_HIDDEN * fade_out(HEIGHT_FADE_M.x, HEIGHT_FADE_M.y, height_m)
+                      * textureLod(sky_occlusion, at.xy / float(mesh_frame.map_side), 0.0).x;
+    return mesh_frame.woods.kind_count > 0u ? min(light, woods_skylight(position, normal, height_m)) : light;
 }
 
 #endif

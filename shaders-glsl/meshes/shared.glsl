@@ -21,10 +21,29 @@ const uint VIEWS = 8u;
 const uint QUEUE_INSTANCES = 0u;
 const uint QUEUE_MESHLETS = 1u;
 const uint QUEUE_BLOCKS = 3u;
+const uint QUEUE_IMPOSTORS = 5u;
+const uint QUEUE_LARGE_IMPOSTORS = 7u;
+const uint QUEUES = 9u;
 // A queue's dispatch grows by this many groups at a time.
 const uint QUEUE_BATCH = 32u;
 const uint MESHLET_CAPACITY = 524288u;
 const uint BLOCK_CAPACITY = 262144u;
+// A group takes this many impostors, or one large one.
+const uint IMPOSTOR_GROUP = 64u;
+
+// An impostor's atlas: `model/impostor.rs` describes it.
+const int IMPOSTOR_SIDE = 128;
+const int IMPOSTOR_BEARINGS = 6;
+const int IMPOSTOR_ROWS = 4;
+const float IMPOSTOR_ROW_RAD = 0.42;
+const int IMPOSTOR_MIPS = 5;
+
+// Trees read no finer level of the ground than this.
+const int FINEST_TREE_LEVEL = 2;
+// The cells along the side of a tile of trees.
+const int TREE_TILE_SIDE = 64;
+// Trees cast shadows into the maps out to this distance from the eye.
+const float TREE_SHADOW_REACH_M = 1700.0;
 
 // Rock of each level swells out of the finer level's over a band that ends at ROCK_RANGE cells of
 // that level, which then sinks into it over another.
@@ -98,6 +117,17 @@ struct Variant {
     MeshLod lods[MESH_LODS];
     uint lod_count;
     float height_m;
+    vec2 impostor_size_m;  // the radius and half the height of its cylinder, round the sphere's centre
+    int impostor_layer;    // negative if it has none
+    float translucency;
+};
+
+// A copy that is drawn as a picture. It has no vector, which would pad it to 32 bytes.
+struct Impostor {
+    float x, y, z;           // of its centre
+    uint scales;             // two halves: across and up
+    uint tint_bearing;       // the square root of half the tint, and a share of a turn
+    uint variant_view_fade;  // 16, 8 and 8 bits
 };
 
 // A model in its place, or the rock of one chunk.
@@ -119,23 +149,52 @@ struct Instance {
     float rock_end_m;      // where it starts to give way to the coarser level
 };
 
-// One kind of scatter, and the square of its candidates that one dispatch visits.
-struct ScatterKind {
+// What the copies of one kind have in common.
+struct CopyKind {
     vec3 tint;
     uint material;
+    vec2 scale;
+    uint first_variant;
+    uint variant_count;
+    float align;
+    float sink_m;
+    float sway;
+    float mean_height_m;
+};
+
+// One kind of scatter, and the square of its candidates that one dispatch visits.
+struct ScatterKind {
+    CopyKind copies;
     ivec2 first_cell;
     vec2 first_corner;  // local
-    vec2 scale;
     uint side;
     uint spacing_steps;
     uint seed;
     int level;
-    uint first_variant;
-    uint variant_count;
     float reach_m;
-    float align;
-    float sink_m;
-    float sway;
+};
+
+struct TreeKind {
+    CopyKind copies;
+    float share;  // of the candidates on its own ground that it keeps
+};
+
+// All kinds of tree share one grid of candidates. Each ring round the eye reaches twice as far as the
+// last, and has a quarter of its candidates to the hectare.
+struct Woods {
+    TreeKind kinds[8];
+    uint kind_count;
+    uint spacing_steps;
+    float first_ring_m;
+    float top_m;  // the mean height of the tallest kind
+};
+
+// A square of one ring's cells.
+struct TreeTile {
+    ivec2 first_cell;
+    vec2 corner;  // local
+    int ring;
+    uint views;  // a bit for each that it may show in
 };
 
 // The chance of each cell of a chunk, a byte each.
@@ -147,6 +206,8 @@ struct SitePage {
 struct MeshFrame {
     MapView maps[VIEWS];
     ScatterKind kinds[16];
+    Woods woods;
+    uvec2 impostor_capacities;  // for the picture, and for the maps
     uint drawn_views;  // a bit for each; the other maps are kept from an earlier frame
     uint map_side;
     uint instance_capacity;
@@ -154,8 +215,11 @@ struct MeshFrame {
 };
 
 struct MeshWork {
-    uvec4 queues[5];  // a VkDispatchIndirectCommand, then the number of entries
-    uvec4 draw;       // a VkDrawIndirectCommand for the picture's meshlets
+    uvec4 queues[QUEUES];  // a VkDispatchIndirectCommand, then the number of entries
+    uvec4 draw;            // a VkDrawIndirectCommand for the picture's meshlets
+    uvec4 impostor_draw;   // and one for its impostors
+    uint meshed;           // the copies in the picture that have no impostor there
+    uint dropped;          // the copies that a full queue lost, in any view
 };
 
 // A triangle of grass, relative to its batch's origin.

@@ -1,12 +1,11 @@
 #version 460
 // How much of the sky the meshes hide from each point of the ground, from the overhead map.
 
-#include "meshes/views.glsl"
+#include "meshes/maps.glsl"
 #include "terrain/ground.glsl"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 
-layout(binding = BIND_MESH_MAPS) readonly buffer MeshMaps { float mesh_maps[]; };
 layout(binding = BIND_SKY_OCCLUSION, r16f) writeonly uniform image2D sky_occlusion;
 
 void main() {

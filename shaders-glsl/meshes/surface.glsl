@@ -2,6 +2,7 @@
 #ifndef MESHES_SURFACE
 #define MESHES_SURFACE
 
+#include "meshes/crown.glsl"
 #include "meshes/edges.glsl"
 #include "meshes/footing.glsl"
 #include "meshes/pose.glsl"
@@ -92,17 +93,13 @@ void apply_mesh_material(inout Surface surface, Facet f, vec3 to_eye, float foot
     surface.gloss = f.mesh_material.gloss;
 
     bool is_crown = (f.mesh_material.flags & MESH_MATERIAL_CROWN_NORMALS) != 0u;
-    // Near by, each leaf has its own normal. Far off only the crown's matters, and many leaves
-    // together have no one highlight.
+    // Near by, each leaf has its own normal. Far off only the crown's matters.
     const vec2 DISTANT_MIPS = vec2(1.0, 4.5);
-    const vec2 LEAF_WEIGHT = vec2(0.9, 0.45);  // near and far
-    const float CROWN_WEIGHT = 0.8;
-    const float EYE_WEIGHT = 0.1;              // the leaves that are seen tend to face the eye
-    const float DISTANT_GLOSS = 0.3;           // as a share of the leaf's
+    const vec2 LEAF_WEIGHT = vec2(0.65, 0.2);  // near and far, against 1 for the crown
     float distant = smoothstep(DISTANT_MIPS.x, DISTANT_MIPS.y, mip);
     if (is_crown) {
-        surface.normal = direction_of(f.face * mix(LEAF_WEIGHT.x, LEAF_WEIGHT.y, distant) + f.normal * CROWN_WEIGHT + to_eye * EYE_WEIGHT);
-        surface.gloss *= mix(1.0, DISTANT_GLOSS, distant);
+        surface.normal = direction_of(mix(crown_normal(f.normal, to_eye), f.face, within(LEAF_WEIGHT, distant)));
+        surface.gloss = mix(surface.gloss, CROWN_GLOSS, distant);
     }
     if (f.mesh_material.normal_layer >= 0.0) surface.normal = apply_normal_map(surface.normal, f, area_px);
 }
@@ -171,11 +168,8 @@ Surface mesh_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, float foo
     surface.previous_position -= mat3(movement(f.instance, f.a), movement(f.instance, f.b), movement(f.instance, f.c)) * f.weights;
     vec4 color_openness = blend_bytes(f, f.a.color_openness, f.b.color_openness, f.c.color_openness);
     vec3 tint = is_volume ? vec3(1.0) : color_openness.rgb * color_openness.rgb * f.instance.tint;
-    // Sunlit leaves and rock light the hollows beside them, which the sky alone would leave black.
-    const float BOUNCED = 0.45;
-    surface.occlusion = color_openness.a + BOUNCED * sqrt(color_openness.a);
-    const float LEAF_SOFTNESS = 0.04;  // as a share of the plant's radius
-    footing = f.mesh_material.translucency > 0.0 ? Footing(vec3(0.0), LEAF_SOFTNESS * f.instance.sphere.w, 0.0) : Footing(direction_of(f.face + f.normal), 0.0, 0.0);
+    surface.occlusion = hollow_light(color_openness.a);
+    footing = f.mesh_material.translucency > 0.0 ? plain_footing(vec3(0.0), LEAF_SOFTNESS * f.instance.sphere.w) : plain_footing(direction_of(f.face + f.normal), 0.0);
 
     // The ground creeps up the foot of whatever lies on it, so that no seam shows.
     const float FOOT_M = 0.5;

@@ -24,6 +24,13 @@ vec4 project(uint view, vec3 position) {
     return vec4((clip.xy + clip.w) * 0.5 * vec2(frame.size_px), clip.zw);
 }
 
+// How those change along a vector.
+vec4 project_direction(uint view, vec3 vector) {
+    if (view != VIEW_PICTURE) return vec4(vector * mat3(mesh_frame.maps[view].rows[0].xyz, mesh_frame.maps[view].rows[1].xyz, mesh_frame.maps[view].rows[2].xyz), 0.0);
+    vec4 clip = frame.clip_from_local * vec4(vector, 0.0);
+    return vec4((clip.xy + clip.w) * 0.5 * vec2(frame.size_px), clip.zw);
+}
+
 bool is_in_view(uint view, vec4 sphere) {
     if (view == VIEW_PICTURE) return !is_sphere_culled(sphere.xyz, sphere.w);
     float half_side = 0.5 * float(mesh_frame.map_side);
@@ -44,6 +51,9 @@ float tolerance_m(uint view, vec4 sphere) {
 bool shows_in(uint view, vec4 sphere) {
     return (mesh_frame.drawn_views >> view & 1u) != 0u && sphere.w > 0.5 * tolerance_m(view, sphere) && is_in_view(view, sphere);
 }
+
+// The map that clips blades has only rigid models.
+bool is_for(uint view, Instance instance) { return view != VIEW_SOLIDS || instance.sway + instance.rock_spacing_m == 0.0; }
 
 struct Job {
     uint instance;

@@ -2,7 +2,7 @@
 // Marches one ray for each few pixels through the mist, and sums the light that it scatters to the eye.
 
 #include "lib/hash.glsl"
-#include "meshes/shadow.glsl"
+#include "meshes/maps.glsl"
 #include "mist/medium.glsl"
 #include "mist/rays.glsl"
 #include "sky/clouds.glsl"

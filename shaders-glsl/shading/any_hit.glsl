@@ -12,7 +12,7 @@ Hit find_hit(ivec2 pixel, float depth) {
     Hit hit = locate_hit(pixel, texelFetch(visibility, pixel, 0).x, depth);
     if (hit.kind == KIND_BLADE || hit.kind == KIND_CARD) rebuild_grass(hit);
     else if (HAS_PLANTS && hit.kind == KIND_PLANT) rebuild_plant(hit);
-    else if (HAS_MESHES && hit.kind == KIND_MESH) rebuild_mesh(hit, pixel);
+    else if (HAS_MESHES && is_mesh(hit.kind)) rebuild_mesh(hit, pixel);
     else rebuild_ground(hit);
     return hit;
 }

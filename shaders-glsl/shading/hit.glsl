@@ -22,6 +22,8 @@ struct Hit {
     OrganBuild organ;  // of a plant
 };
 
+bool is_mesh(uint kind) { return kind == KIND_MESH || kind == KIND_IMPOSTOR; }
+
 // Whether the far field may cover it.
 bool is_in_canopy(Hit hit) { return (hit.kind <= KIND_CARD || hit.kind == KIND_PLANT) && !hit.is_head; }
 
@@ -38,7 +40,7 @@ Hit locate_hit(ivec2 pixel, uint id, float depth) {
     hit.lod = map_lod(position.xz);
     hit.ground_normal = with_crags(ground_normal(position.xz, hit.lod), position.xz, hit.lod);
     hit.canopy = canopy_at(position.xz, hit.lod, ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye), distance(position, frame.lod_eye));
-    hit.footing = Footing(vec3(0.0), 0.0, 0.0);
+    hit.footing = plain_footing(vec3(0.0), 0.0);
     hit.is_head = false;
     hit.organ = OrganBuild(FORM_LEAF, UP, 0.0, 0.5, 1.0, 1.0, position);
     hit.surface = plain_surface(position, hit.ground_normal, 0.0);

@@ -123,13 +123,13 @@ LightVisibility light_visibility(Hit hit) {
     LightVisibility reaching;
     const float NORMAL_OFFSET_M = 0.02;  // lifts a body's surface clear of its own shadow
     reaching.sun_outside = hills.x * cloud_shadow(position) * body_shadow(position + hit.surface.normal * NORMAL_OFFSET_M);
+    float sun_rise = dot(frame.sun, hit.ground_normal);
     if (HAS_MESHES) {
-        if (reaching.sun_outside > 0.0) reaching.sun_outside *= mesh_sunlight(position, hit.footing.normal, hit.footing.softness_m, hit.surface.occlusion);
-        hills.y *= mesh_skylight(position, hit.footing.lift_m + height_m);
+        if (reaching.sun_outside > 0.0) reaching.sun_outside *= mesh_sunlight(hit.surface, hit.footing, sun_rise, hot_spot(hit.to_eye));
+        hills.y *= mesh_skylight(position, is_mesh(hit.kind) ? hit.surface.normal : UP, hit.footing.lift_m + height_m);
     }
     reaching.sky_outside = hills.y;
 
-    float sun_rise = dot(frame.sun, hit.ground_normal);
     TwoStream streams = two_stream(hit.canopy, sun_rise);
     Penetration through = penetration_to(hit, streams, reaching.sun_outside > FAINTEST_SUN);
     float own = own_light(hit);

@@ -1,11 +1,11 @@
 #version 460
-// Shades rock, models and placed meshes.
+// Shades rock, models and their impostors.
 
 #include "shading/lighting.glsl"
 #include "shading/mesh_hit.glsl"
 #include "shading/pixels.glsl"
 
-bool is_own(uint id, float depth) { return id_kind(id) == KIND_MESH; }
+bool is_own(uint id, float depth) { return is_mesh(id_kind(id)); }
 
 void main() {
     Pixel pixel;

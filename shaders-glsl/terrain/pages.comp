@@ -19,7 +19,7 @@ layout(binding = BIND_GROUND_SLOPES, rg16f) uniform image2DArray slopes;
 layout(binding = BIND_GROUND_MAPS, rgba8) uniform image2DArray maps;
 
 // A chunk is its heights, with a border all round, then its samples, then a plane of words for each
-// four species that the samples have no room for.
+// four species that the samples have no room for, and for each four kinds of tree.
 const int SAMPLES_SIDE = PAGE_SIDE + 1;
 const int HEIGHTS_SIDE = SAMPLES_SIDE + 2;
 
@@ -32,8 +32,9 @@ vec4 chunk_map(PageJob job, ivec2 cell, int map) {
     int index = cell.y * SAMPLES_SIDE + cell.x;
     int group = map - terrain_frame.species_map;
     int within = map == MAP_TINT ? WORD_TINT : group < 0 ? WORD_MATERIALS + map - MAP_MATERIALS : WORD_SPECIES + group;
-    int word = group < SPECIES_WORDS ? index * SAMPLE_WORDS + within
-                                     : (SAMPLE_WORDS + group - SPECIES_WORDS) * SAMPLES_SIDE * SAMPLES_SIDE + index;
+    // Negative for a word of the sample itself.
+    int plane = group - min(terrain_frame.tree_map - terrain_frame.species_map, SPECIES_WORDS);
+    int word = plane < 0 ? index * SAMPLE_WORDS + within : (SAMPLE_WORDS + plane) * SAMPLES_SIDE * SAMPLES_SIDE + index;
     return unpackUnorm4x8(data[job.data + uint(HEIGHTS_SIDE * HEIGHTS_SIDE + word)]);
 }
 

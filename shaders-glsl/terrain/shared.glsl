@@ -8,7 +8,7 @@ const int PAGE_SIDE = 64;
 const int GROUND_SIDE = 512;
 
 // Each level's layers of the map array: the tint, then one for each four of the scene's materials,
-// then one for each four of its species.
+// then one for each four of its species, and then of its trees.
 const int MAP_TINT = 0;
 const int MAP_MATERIALS = 1;
 // The words of a ground sample.
@@ -69,6 +69,7 @@ struct TerrainFrame {
     float water_level_m;  // local; far below everything when there is no water
     uint draws_water;
     int species_map;  // the first of them
+    int tree_map;
     int maps_per_level;
 };
 

@@ -10,6 +10,7 @@ const uint KIND_CARD = 2u;
 const uint KIND_BODY = 3u;
 const uint KIND_MESH = 4u;
 const uint KIND_PLANT = 5u;
+const uint KIND_IMPOSTOR = 6u;
 
 // The id of a pixel that is left to an embedding engine: kind 7.
 const uint ENGINE_ID = 0xe0000000u;

@@ -1,5 +1,6 @@
 //! Triangle models with levels of detail, as plain data. They are generated or read from glTF.
 
+pub(crate) mod impostor;
 mod lods;
 mod meshlets;
 

@@ -22,7 +22,7 @@ mod water;
 
 pub use embed::{GBuffer, OutputImage, Outputs};
 pub use error::Error;
-pub use frame::{BladeCounts, Stats, halton_jitter_px};
+pub use frame::{BladeCounts, InstanceCounts, Stats, halton_jitter_px};
 pub(crate) use light_export::LightExport;
 pub use options::{
     DepthRange, Embedding, InputImage, Legend, Light, Overlay, Overlays, Raster, Stage, View,

@@ -194,11 +194,13 @@ impl Features {
     }
 
     /// Draws the ring slot. Unless it `is_embedded`, nothing is recorded that only an engine needs.
+    /// The counts of the meshes' queues go to `readback`.
     pub fn graphics(
         &mut self,
         commands: &mut Commands,
         plan: &Plan,
         is_embedded: bool,
+        readback: &Buffer,
     ) -> gpu::Result<()> {
         hand_over(commands);
         // A full barrier on either side of the frame spares an engine from knowing which stages
@@ -210,6 +212,7 @@ impl Features {
         self.meshes.send(commands)?;
         self.find_visible(commands, plan)?;
         self.make_picture(commands, plan, is_embedded.then_some(&self.embed))?;
+        self.meshes.read_back(commands, readback);
         if is_embedded {
             commands.barrier(&[(&Everything, Anything, Anything)]);
         }

@@ -1,4 +1,4 @@
-//! The scenes, species and materials that are embedded from `assets/`.
+//! The scenes, species, trees and materials that are embedded from `assets/`.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,8 @@ const ASSETS: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/assets
 /// The folder of the species that have parts. Those of single blades are in `species`.
 pub(super) const PLANTS: &str = "plants";
 
-/// The names of the built-in `"scenes"`, `"species"` or `"materials"`. Any other word has none.
+/// The names of the built-in `"scenes"`, `"species"`, `"trees"` or `"materials"`. Any other word has
+/// none.
 ///
 /// Each species can be the `base` of a species in a scene of any version.
 pub fn builtin_names(folder: &str) -> impl Iterator<Item = &'static str> {

@@ -33,6 +33,7 @@ mod sun;
 mod template;
 mod terrain;
 mod text;
+mod tree;
 mod volume;
 
 pub use assets::builtin_names;
@@ -54,6 +55,8 @@ pub(crate) use suggest::suggest;
 pub use sun::Sun;
 pub use terrain::{NoiseKind, NoiseLayer, Terrain, TerrainEdit};
 pub(crate) use text::{decode as decode_text, with_plain_lines};
+pub(crate) use tree::MAX_TREES;
+pub use tree::Tree;
 pub use volume::{Relief, Solid, Strata, Volume, VolumeMode};
 
 /// The newest version of the scene format.
@@ -125,6 +128,8 @@ table! {
         meshes: Vec<Mesh> = Vec::new(),
         /// Models that are strewn by rule, by name.
         scatter: Named<Scatter> = Named::default(),
+        /// The kinds of tree in the woods, by name. Later kinds crowd out earlier ones.
+        trees: Named<Tree> = Named::default(),
         /// A lake or sea.
         water: Water = Water::default(),
         /// Settings for all species together.

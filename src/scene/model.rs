@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::check::Mistake;
-use super::{Color, Named, Rule, Scene, choice, suggest, table};
+use super::{Color, MAX_TREES, Named, Rule, Scene, choice, suggest, table};
 
 /// The most kinds of scattered thing that one scene can hold.
 pub const MAX_SCATTER: usize = 16;
@@ -124,12 +124,14 @@ impl MeshGrass {
 impl Scene {
     /// Checks the names by which volumes, meshes and scatter refer to materials and species.
     pub(super) fn check_models(&self) -> Result<(), Mistake> {
-        if self.scatter.len() > MAX_SCATTER {
-            let problem = format!(
-                "must have at most {MAX_SCATTER} entries, not {}",
-                self.scatter.len()
-            );
-            return Err(Mistake::new(problem).under("scatter"));
+        for (key, count, most) in [
+            ("scatter", self.scatter.len(), MAX_SCATTER),
+            ("trees", self.trees.len(), MAX_TREES),
+        ] {
+            if count > most {
+                let problem = format!("must have at most {most} entries, not {count}");
+                return Err(Mistake::new(problem).under(key));
+            }
         }
         let check = |material: Option<&String>, grass: Option<&MeshGrass>| {
             let species = grass.and_then(|grass| grass.species.as_ref());

@@ -115,6 +115,10 @@ table! {
         /// Bearings that the slope may face, clockwise from the first to the second, in degrees.
         #[schemars(inner(range(min = 0.0, max = 360.0)), extend("unordered" = true))]
         aspect: Option<[f32; 2]> = None,
+        /// Least and greatest share of the ground that `trees` claim: 0 in the open, and 1 in a closed
+        /// wood. In the rule of a tree or a volume it is always 0.
+        #[schemars(inner(range(min = 0.0, max = 1.0)))]
+        shade: Option<[f32; 2]> = None,
         /// Share of the land that patches of noise cover, from 0 to 1.
         #[schemars(range(min = 0.0, max = 1.0))]
         noise_cover: f32 = 1.0,

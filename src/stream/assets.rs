@@ -84,13 +84,15 @@ pub fn pack(scene: &Scene) -> Result<(Scene, Vec<Packed>), Error> {
     let (mut names, mut assets) = (BTreeMap::new(), Vec::new());
     let meshes = scene.meshes.iter().filter_map(|mesh| mesh.file.as_ref());
     let scatter = scene.scatter.values().filter_map(|kind| kind.file.as_ref());
-    let models: BTreeSet<&PathBuf> = meshes.chain(scatter).collect();
+    let trees = scene.trees.values().filter_map(|kind| kind.file.as_ref());
+    let models: BTreeSet<&PathBuf> = meshes.chain(scatter).chain(trees).collect();
     for path in &models {
         gltf::load(path).map_err(world::Error::from)?;
     }
     // What is left is images, and a file that is named as both must pass as both.
     let mut rest = scene.clone();
     rest.meshes.clear();
+    rest.trees.values_mut().for_each(|kind| kind.file = None);
     rest.scatter.values_mut().for_each(|kind| kind.file = None);
     for path in BTreeSet::from_iter(rest.files()) {
         read_image(&path).map_err(world::Error::from)?;
@@ -125,7 +127,13 @@ fn without_baked_inputs(mut scene: Scene) -> Scene {
     let species = scene.species.values_mut().map(|species| &mut species.grows);
     let scatter = scene.scatter.values_mut().map(|scatter| &mut scatter.lies);
     let volumes = scene.volumes.iter_mut().map(|volume| &mut volume.lies);
-    for rule in materials.chain(species).chain(scatter).chain(volumes) {
+    let trees = scene.trees.values_mut().map(|kind| &mut kind.grows);
+    for rule in materials
+        .chain(species)
+        .chain(scatter)
+        .chain(volumes)
+        .chain(trees)
+    {
         rule.mask = None;
     }
     scene

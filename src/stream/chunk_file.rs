@@ -12,7 +12,9 @@ use super::format::Digest;
 use super::mesh;
 use super::plane::Planes;
 use crate::scene::{MAX_MATERIALS, MAX_SCATTER, MAX_SPECIES, Scene};
-use crate::world::chunk::{FINEST_STEP_LOG2, SAMPLES, ground_shares};
+use crate::world::chunk::{
+    FINEST_STEP_LOG2, SAMPLES, TREE_WEIGHT_STEP, TreeWeights, ground_shares,
+};
 use crate::world::features::{RockVertex, STEPS_A_VOXEL, Sites, VOXELS_A_CELL};
 use crate::world::{
     CHUNK_CELLS, Chunk, ChunkKey, Features, GroundSample, HEIGHTS_SIDE, LEVELS, SAMPLES_SIDE,
@@ -36,6 +38,8 @@ pub struct Context {
     species: usize,
     /// As [`Scene::guests`].
     guests: u32,
+    /// The kinds of tree.
+    trees: usize,
 }
 
 impl Context {
@@ -44,6 +48,7 @@ impl Context {
             id,
             species: scene.species.len().max(MAX_SPECIES),
             guests: scene.guests(),
+            trees: scene.trees.len(),
         }
     }
 }
@@ -127,6 +132,7 @@ pub fn encode(chunk: &Chunk, key: ChunkKey, context: Context) -> Result<Vec<u8>,
     for species in MAX_SPECIES..context.species {
         write_plane(steps.weight.into(), &|index| chunk.species(index)[species]);
     }
+    code_trees(&mut writer, &mut chunk.trees.clone(), steps, context);
     code_features(
         &mut writer,
         &mut chunk.features.clone(),
@@ -222,6 +228,7 @@ fn contents(body: &[u8], context: Context) -> Option<Chunk> {
             chunk.set_species(index, &weights.map(|it| (u32::from(it) * 255 / sum) as u8));
         }
     }
+    code_trees(&mut reader, &mut chunk.trees, steps, context);
     let max_triangles = MAX_TRIANGLES.min(body.len() * TRIANGLES_A_BYTE);
     code_features(
         &mut reader,
@@ -231,6 +238,32 @@ fn contents(body: &[u8], context: Context) -> Option<Chunk> {
         max_triangles,
     )?;
     reader.is_at_end().then_some(chunk)
+}
+
+/// Writes or reads the weights of trees, in a world that has any.
+fn code_trees(
+    coder: &mut impl Coder,
+    trees: &mut Vec<TreeWeights>,
+    steps: Steps,
+    context: Context,
+) {
+    let mut model = IntegerModel::NEW;
+    if context.trees == 0 || coder.integer(&mut model, (!trees.is_empty()).into()) == 0 {
+        return;
+    }
+    trees.resize(SAMPLES, TreeWeights::default());
+    // Each wrong weight moves a whole tree, so their steps are a quarter of the other weights'.
+    let step = i32::from((steps.weight / 4).max(TREE_WEIGHT_STEP));
+    let mut planes = Planes::new(SAMPLES_SIDE);
+    for kind in 0..context.trees {
+        let values = trees
+            .iter()
+            .map(|it| (i32::from(it[kind]) + step / 2) / step);
+        let values = planes.code(coder, values.collect());
+        for (weights, value) in trees.iter_mut().zip(values) {
+            weights[kind] = value.saturating_mul(step).clamp(0, 255) as u8;
+        }
+    }
 }
 
 /// Writes or reads the features, or gives `None` if they are too many or refer to what cannot exist.

@@ -41,6 +41,7 @@ const LATER_KEYS: &[&str] = &[
     "/sun/latitude",
     "/sun/date",
     "/sun/hour",
+    "/trees",
 ];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::features::Features;
 use super::quadtree::CHUNK_CELLS;
-use crate::scene::{MAX_MATERIALS, MAX_SCENE_SPECIES, MAX_SPECIES};
+use crate::scene::{MAX_MATERIALS, MAX_SCENE_SPECIES, MAX_SPECIES, MAX_TREES};
 
 /// Samples along a chunk's side. The last row and column repeat the neighbours' first.
 pub const SAMPLES_SIDE: usize = CHUNK_CELLS + 1;
@@ -41,6 +41,14 @@ pub struct GroundSample {
 /// The weight of every species of a scene at one sample.
 pub(crate) type SpeciesWeights = [u8; MAX_SCENE_SPECIES];
 
+/// The share of the ground that each kind of tree claims at one sample. The sum is at most 255.
+pub(crate) type TreeWeights = [u8; MAX_TREES];
+/// Generated weights of trees are multiples of this, so that a baked world holds the near ones exactly.
+pub(crate) const TREE_WEIGHT_STEP: u8 = 4;
+/// Trees read no finer level than this, so that those near the eye never change. Finer chunks have no
+/// weights for them.
+pub(crate) const FINEST_TREE_LEVEL: usize = 2;
+
 /// The ground of one [`ChunkKey`](super::ChunkKey), in rows from north to south.
 ///
 /// Each cell is two triangles, split along the diagonal from its north-west corner to its
@@ -54,6 +62,8 @@ pub struct Chunk {
     pub samples: Box<[GroundSample]>,
     /// The weights of the species after the eighth: a plane of samples for each four.
     pub(crate) later_species: Vec<[u8; 4]>,
+    /// One for each sample, or none where no tree grows.
+    pub(crate) trees: Vec<TreeWeights>,
     /// Rock, and where things are scattered.
     pub(crate) features: Features,
 }
@@ -66,6 +76,7 @@ impl Chunk {
             heights,
             samples,
             later_species: Vec::new(),
+            trees: Vec::new(),
             features: Features::default(),
         }
     }
@@ -107,6 +118,13 @@ impl Chunk {
     #[inline]
     pub(crate) fn species_at(&self, x: i32, z: i32) -> SpeciesWeights {
         self.species(z as usize * SAMPLES_SIDE + x as usize)
+    }
+
+    /// The share of the ground that trees claim at the sample with this index.
+    #[inline]
+    pub(crate) fn shade(&self, index: usize) -> f32 {
+        let weights = self.trees.get(index).copied().unwrap_or_default();
+        f32::from(weights.map(u16::from).iter().sum::<u16>()) / 255.0
     }
 
     /// The height of the sample `x` cells east and `z` south of the corner, each from -1 to 65.

@@ -78,6 +78,8 @@ impl Report {
     pub fn to_json(&self, gpu: &Gpu) -> Value {
         let count =
             |of: fn(&Stats) -> u32| median(self.frames.iter().map(|stats| of(stats).into())) as u64;
+        // A median would hide a loss.
+        let worst = |of: fn(&Stats) -> u32| self.frames.iter().map(of).max().unwrap_or(0);
         let mut passes: IndexMap<&str, Vec<f64>> = IndexMap::new();
         for pass in self.frames.iter().flat_map(Stats::passes) {
             // Scripts know some passes by an earlier name.
@@ -112,9 +114,12 @@ impl Report {
                 "drawn": hardware + compute,
                 "hardware": hardware,
                 "compute": compute,
-                // The worst frame's, since a median would hide a loss.
-                "dropped": self.frames.iter().map(|stats| stats.blades.dropped).max().unwrap_or(0),
+                "dropped": worst(|stats| stats.blades.dropped),
                 "density_share": rounded(last.density_share.into()),
+            },
+            "instances": {
+                "drawn": count(|stats| stats.instances.drawn),
+                "dropped": worst(|stats| stats.instances.dropped),
             },
             "cpu_ms": rounded(median(self.cpu_ms.iter().copied())),
             "wall_ms": rounded(self.wall.as_secs_f64() * 1e3 / self.cpu_ms.len().max(1) as f64),

@@ -202,7 +202,7 @@ fn texel_bytes_of(image: &Image) -> u32 {
         F::R8G8_UNORM | F::R16_SFLOAT => 2,
         F::R8G8B8A8_UNORM | F::R8G8B8A8_SNORM | F::R8G8B8A8_SRGB => 4,
         F::R16G16_SFLOAT | F::R32_SFLOAT | F::R32_UINT => 4,
-        F::R16G16B16A16_SFLOAT => 8,
+        F::R16G16B16A16_SFLOAT | F::R32G32_UINT => 8,
         other => panic!("{other:?} is not among the formats that are copied; list it here"),
     }
 }

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::gpu::shaders::Counters;
+use crate::gpu::shaders::{Counters, MeshWork};
 use crate::gpu::{Buffer, Device, Recorder, Result};
 
 pub struct InFlight {
     pub compute: Recorder,
     pub graphics: Recorder,
     pub counters: Buffer,
+    pub mesh_work: Buffer,
+    /// `None` if the frame drew no meshes, and so left `mesh_work` alone.
+    pub impostor_capacity: Option<u32>,
     /// Set while its results are yet to be collected.
     pub recorded: Option<Recorded>,
 }
@@ -32,6 +35,12 @@ impl InFlight {
             compute: Recorder::new(device, &format!("frame {index} compute"))?,
             graphics: Recorder::new(device, &format!("frame {index} graphics"))?,
             counters: Buffer::mapped(device, &name, size_of::<Counters>())?,
+            mesh_work: Buffer::mapped(
+                device,
+                &format!("frame {index}: mesh queues read-back"),
+                size_of::<MeshWork>(),
+            )?,
+            impostor_capacity: None,
             recorded: None,
         })
     }

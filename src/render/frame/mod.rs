@@ -19,5 +19,5 @@ pub use map::Map;
 pub use on_demand::OnDemand;
 pub use plan::Plan;
 pub use ring::{Ring, Table, Uniform};
-pub use stats::{BladeCounts, Stats};
+pub use stats::{BladeCounts, InstanceCounts, Stats};
 pub use texture::Texture;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::gpu::PassTime;
-use crate::gpu::shaders::{self, Counters};
+use crate::gpu::shaders::{self, Counters, MeshWork};
 
 /// Blades, tufts, or the leaves, stems and beads of plants, as counted on the GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,6 +36,26 @@ impl BladeCounts {
     }
 }
 
+/// Trees, scattered copies and placed meshes, as counted on the GPU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InstanceCounts {
+    /// Those in the picture, as meshes or as impostors, whether or not something hides them.
+    pub drawn: u32,
+    /// Lost to a full buffer, from the picture or from a shadow map.
+    pub dropped: u32,
+}
+
+impl InstanceCounts {
+    pub(in crate::render) fn of(work: &MeshWork, impostor_capacity: u32) -> Self {
+        let impostors = work.queues[shaders::QUEUE_IMPOSTORS as usize].w;
+        Self {
+            drawn: work.meshed + impostors.min(impostor_capacity),
+            dropped: work.dropped,
+        }
+    }
+}
+
 /// Measurements of the latest frame that the GPU has finished. They trail the frame being recorded
 /// by the number of frames in flight, which is why reading them never stalls.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +65,8 @@ pub struct Stats {
     pub frame: Option<u64>,
     /// Its blades.
     pub blades: BladeCounts,
+    /// Its trees and other copies of models.
+    pub instances: InstanceCounts,
     /// The blades that its ring slot had room for.
     pub capacity: u32,
     /// The share of the scene's density that was grown: under 1 only if more would not fit.

@@ -12,15 +12,23 @@ use rayon::prelude::*;
 use super::meshlets::{Meshlets, sphere_round};
 use super::texture_layers::TextureLayers;
 use crate::gpu::shaders::{
-    MESH_LODS, MESH_MATERIAL_CROWN_NORMALS, MESH_MATERIAL_TWO_SIDED, MeshLod, MeshMaterial,
+    self, MESH_LODS, MESH_MATERIAL_CROWN_NORMALS, MESH_MATERIAL_TWO_SIDED, MeshLod, MeshMaterial,
     NO_MATERIAL, Variant, WRAP_BITS, WRAP_CLAMP, WRAP_MIRROR, WRAP_REPEAT,
 };
 use crate::import::gltf::{self, ModelError};
+use crate::model::impostor::{self, Impostor};
 use crate::model::{self, MAX_LODS, Model, Wrap};
 use crate::procedural::models;
 use crate::scene::{BuiltInModel, Scene};
 
 const _: () = assert!(MAX_LODS == MESH_LODS as usize);
+const _: () = assert!(
+    impostor::IMPOSTOR_SIDE == shaders::IMPOSTOR_SIDE as usize
+        && impostor::IMPOSTOR_BEARINGS == shaders::IMPOSTOR_BEARINGS as usize
+        && impostor::IMPOSTOR_ROWS == shaders::IMPOSTOR_ROWS as usize
+        && impostor::IMPOSTOR_ROW_RAD == shaders::IMPOSTOR_ROW_RAD
+        && impostor::IMPOSTOR_MIPS == shaders::IMPOSTOR_MIPS as usize
+);
 
 /// The material of volumes. It has two sides, so that a chunk whose neighbour has yet to arrive shows
 /// rock inside.
@@ -56,6 +64,13 @@ impl Source {
         }
     }
 
+    /// Whether it gets impostors, given those models that the scene uses as trees. A fern is too small
+    /// to need them.
+    fn is_pictured(&self, trees: &[Self]) -> bool {
+        trees.contains(self)
+            || self.usual_sway() > 0.0 && *self != Self::BuiltIn(BuiltInModel::Fern)
+    }
+
     pub fn usual_align(&self) -> f32 {
         match self {
             Self::BuiltIn(BuiltInModel::Boulder) => 1.0,
@@ -70,6 +85,8 @@ pub struct Entry {
     source: Source,
     modified: Option<SystemTime>,
     pub model: Arc<Model>,
+    /// One for each variant, or none.
+    impostors: Arc<[Impostor]>,
 }
 
 #[derive(Default)]
@@ -83,6 +100,8 @@ pub struct Tables {
     pub mesh_materials: Vec<MeshMaterial>,
     pub colors: TextureLayers,
     pub normals: TextureLayers,
+    /// The layers of the atlas.
+    pub impostors: Vec<Vec<u8>>,
 }
 
 impl Library {
@@ -92,8 +111,9 @@ impl Library {
             .meshes
             .iter()
             .map(|mesh| Source::new(mesh.model, &mesh.file));
+        let pictured = pictured_sources(scene);
         let mut sources = Vec::new();
-        for source in meshes.chain(
+        for source in meshes.chain(pictured.iter().cloned()).chain(
             scene
                 .scatter
                 .values()
@@ -104,9 +124,11 @@ impl Library {
             }
         }
         let known = |source: &Source| {
-            self.0
-                .iter()
-                .find(|entry| entry.source == *source && entry.modified == source.modified())
+            self.0.iter().find(|entry| {
+                entry.source == *source
+                    && entry.modified == source.modified()
+                    && entry.impostors.is_empty() != source.is_pictured(&pictured)
+            })
         };
         if sources.len() == self.0.len() && sources.iter().all(|source| known(source).is_some()) {
             return Ok(None);
@@ -120,7 +142,14 @@ impl Library {
                 Source::BuiltIn(kind) => models::generate(*kind),
                 Source::File(path) => gltf::load(path)?,
             };
+            let variants = if source.is_pictured(&pictured) {
+                &model.variants[..]
+            } else {
+                &[]
+            };
+            let bake = |variant| Impostor::bake(variant, &model.mesh_materials);
             Ok(Entry {
+                impostors: variants.iter().map(bake).collect(),
                 source,
                 modified,
                 model: Arc::new(model),
@@ -144,25 +173,58 @@ impl Library {
         })
     }
 
+    /// How far from its origin any part of a model lies.
+    pub fn span_m(&self, source: &Source) -> f32 {
+        let variants = self
+            .find(source)
+            .into_iter()
+            .flat_map(|(model, _)| &model.variants);
+        let spans_m = variants
+            .map(|it| it.bounds_m())
+            .map(|(min, max)| max.max(-min).length());
+        spans_m.fold(0.0, f32::max)
+    }
+
+    pub fn has_impostors(&self) -> bool {
+        self.0.iter().any(|entry| !entry.impostors.is_empty())
+    }
+
     pub fn tables(&self) -> Tables {
         let mut tables = Tables::default();
         tables.add_mesh_material(&model::MeshMaterial {
             two_sided: true,
             ..model::MeshMaterial::default()
         });
-        for Entry { model, .. } in &self.0 {
+        for Entry {
+            model, impostors, ..
+        } in &self.0
+        {
             let first_mesh_material = tables.mesh_materials.len();
             model
                 .mesh_materials
                 .iter()
                 .for_each(|mesh_material| tables.add_mesh_material(mesh_material));
-            model
-                .variants
-                .iter()
-                .for_each(|variant| tables.add_variant(variant, first_mesh_material));
+            for (index, variant) in model.variants.iter().enumerate() {
+                tables.add_variant(variant, first_mesh_material, impostors.get(index));
+            }
         }
         tables
     }
+}
+
+/// The models that the scene uses as trees: in its woods, or as files that sway.
+fn pictured_sources(scene: &Scene) -> Vec<Source> {
+    let meshes = scene.meshes.iter().map(|it| (&it.file, it.sway));
+    let scatter = scene.scatter.values().map(|it| (&it.file, it.sway));
+    let swaying = meshes.chain(scatter).filter(|(_, sway)| *sway > Some(0.0));
+    let files = swaying.filter_map(|(file, _)| file.clone().map(Source::File));
+    let trees = scene
+        .trees
+        .values()
+        .map(|it| Source::new(it.model, &it.file));
+    let mut sources: Vec<_> = trees.chain(files).collect();
+    sources.dedup();
+    sources
 }
 
 fn pack_wrap(axes: [Wrap; 2]) -> u32 {
@@ -192,7 +254,12 @@ impl Tables {
         });
     }
 
-    fn add_variant(&mut self, variant: &model::Variant, first_mesh_material: usize) {
+    fn add_variant(
+        &mut self,
+        variant: &model::Variant,
+        first_mesh_material: usize,
+        impostor: Option<&Impostor>,
+    ) {
         let parts = variant.lods.iter().flat_map(|lod| &lod.parts);
         let points = parts
             .flat_map(|part| &part.vertices)
@@ -201,8 +268,14 @@ impl Tables {
             sphere: sphere_round(points.clone()),
             lod_count: variant.lods.len() as u32,
             height_m: points.map(|point: Vec3| point.y).fold(1e-6, f32::max),
+            impostor_layer: -1,
             ..Variant::zeroed()
         };
+        if let Some(impostor) = impostor {
+            entry.impostor_layer = self.impostors.len() as i32;
+            (entry.impostor_size_m, entry.translucency) = (impostor.size_m, impostor.translucency);
+            self.impostors.push(impostor.texels.as_flattened().into());
+        }
         for (lod, slot) in variant.lods.iter().zip(&mut entry.lods) {
             let meshlets = self.meshlets.add(&lod.parts, first_mesh_material);
             *slot = MeshLod {

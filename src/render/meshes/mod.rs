@@ -13,11 +13,12 @@ mod rock_pages;
 mod scenery;
 mod store;
 mod texture_layers;
+mod woods;
 
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use glam::{UVec4, Vec3Swizzles};
+use glam::{UVec2, UVec4, Vec3Swizzles};
 
 use self::emitter_batches::EmitterBatches;
 use self::library::Tables;
@@ -27,18 +28,19 @@ use self::passes::Pipelines;
 use self::rock_pages::{Eye, RockPages, WINDOW_PAGES};
 use self::scenery::Scenery;
 use self::store::{Geometry, MESHLET_VERTEX_BYTES, Scratch, Sizes};
-use super::frame::Plan;
-use super::options::Preset;
+use super::frame::{Plan, Table};
 use crate::gpu::shaders::{
-    Binding, GrassFrame, Instance, KIND_BLADE, MESHLET_SIZE, MeshFrame, MeshWork, QUEUE_BATCH,
-    QUEUE_INSTANCES, ScatterKind, SitePage,
+    Binding, GrassFrame, IMPOSTOR_GROUP, Impostor, Instance, KIND_BLADE, MESHLET_SIZE, MeshFrame,
+    MeshWork, QUEUE_BATCH, QUEUE_INSTANCES, ScatterKind, SitePage, TreeTile,
 };
 use crate::gpu::{Bindings, Commands, Descriptor, Device, Error, Result};
 use crate::world::LEVELS;
 
 /// Room for about a million triangles of rock.
 const ROCK_MESHLETS: usize = 20_000;
-/// The most scattered things that one frame draws or takes shadows from.
+/// Room for the trees of the woods that are near enough to be meshes, even through a long lens.
+const MAX_MESH_TREES: usize = 1 << 16;
+/// The most scattered things that one frame draws or takes shadows from as meshes.
 const MAX_SCATTERED: usize = 1 << 18;
 
 /// What the graphics queue has yet to be sent.
@@ -75,6 +77,8 @@ pub struct Meshes {
     frame: MeshFrame,
     /// Those that the CPU places. The scatter pass adds the rest.
     instances: Vec<Instance>,
+    tree_tiles: Vec<TreeTile>,
+    tree_tile_table: Table,
     /// Whether there are both blades and rigid models that they could come up through.
     clips_blades: bool,
 }
@@ -98,6 +102,8 @@ impl Meshes {
             pending,
             frame: MeshFrame::zeroed(),
             instances: Vec::new(),
+            tree_tiles: Vec::new(),
+            tree_tile_table: Table::new(device, "tree tiles")?,
             clips_blades: false,
         })
     }
@@ -131,12 +137,12 @@ impl Meshes {
             };
         let limits = &device.limits;
         if count * MESHLET_VERTEX_BYTES > limits.max_storage_buffer_range as usize
-            || tables.colors.count().max(tables.normals.count())
+            || (tables.colors.count().max(tables.normals.count())).max(tables.impostors.len())
                 > limits.max_image_array_layers as usize
         {
             return Err(Error::ModelsTooLarge);
         }
-        let geometry = Geometry::new(device, &tables, count)?;
+        let geometry = Geometry::new(device, &mut tables, count)?;
         pending
             .meshlets
             .push((0, std::mem::take(&mut tables.meshlets)));
@@ -147,6 +153,11 @@ impl Meshes {
     /// Whether there is anything to draw. If not, no mesh pass runs.
     pub fn any(&self) -> bool {
         !self.scenery.is_empty()
+    }
+
+    /// The impostors that the picture has room for, or `None` if no mesh pass runs.
+    pub fn impostor_capacity(&self) -> Option<u32> {
+        self.any().then_some(self.frame.impostor_capacities.x)
     }
 
     /// The queues and the instances of the last frame.
@@ -168,7 +179,8 @@ impl Meshes {
         }
         self.geometry.colors.upload(commands)?;
         self.geometry.normals.upload(commands)?;
-        self.fit_scratch(commands, preset)?;
+        self.geometry.impostor_atlas.upload(commands)?;
+        self.fit_scratch(commands, plan)?;
         if !self.any() {
             return Ok(());
         }
@@ -193,6 +205,7 @@ impl Meshes {
 
         let Sizes {
             instances,
+            impostors,
             map_side,
             ..
         } = self.scratch.sizes;
@@ -223,9 +236,16 @@ impl Meshes {
             *slot = placed::centred(kind, eye_m, origin_m);
         }
         self.renew_sites(plan);
+        self.frame.impostor_capacities = UVec2::from(impostors.map(|count| count as u32));
+        self.frame.woods = scenery.woods.describe(plan);
+        scenery
+            .woods
+            .select(plan, &self.frame, &mut self.tree_tiles);
+        self.tree_tile_table
+            .upload(commands, plan, &self.tree_tiles)?;
 
         let has_solids =
-            !scenery.placed.is_empty() || scenery.kinds.iter().any(|kind| kind.sway == 0.0);
+            !scenery.placed.is_empty() || scenery.kinds.iter().any(|kind| kind.copies.sway == 0.0);
         self.clips_blades = has_solids && grass.kind == KIND_BLADE;
         if grass.kind == KIND_BLADE {
             self.emitter_batches
@@ -258,15 +278,33 @@ impl Meshes {
         Ok(())
     }
 
-    fn fit_scratch(&mut self, commands: &mut Commands, preset: &Preset) -> Result<()> {
-        let Scenery { placed, kinds, .. } = &*self.scenery;
+    fn fit_scratch(&mut self, commands: &mut Commands, plan: &Plan) -> Result<()> {
+        let Scenery {
+            placed,
+            kinds,
+            woods,
+            library,
+            ..
+        } = &*self.scenery;
         let candidates: usize = kinds.iter().map(|kind| (kind.side as usize).pow(2)).sum();
-        let instances = LEVELS * WINDOW_PAGES + placed.len() + candidates.min(MAX_SCATTERED);
+        let trees = woods.most_trees(plan);
+        let instances = LEVELS * WINDOW_PAGES
+            + placed.len()
+            + (candidates + trees[0].min(MAX_MESH_TREES)).min(MAX_SCATTERED);
+        // Each of the two queues may take half of the largest buffer.
+        let most_impostors = commands.device().limits.max_storage_buffer_range as usize
+            / (2 * size_of::<Impostor>());
+        let copies = usize::from(library.has_impostors()) * (placed.len() + candidates);
         let sizes = match self.any() {
             true => Sizes {
                 instances: instances.next_multiple_of(1 << 14),
+                impostors: trees.map(|trees| {
+                    (trees + copies)
+                        .next_multiple_of(1 << 14)
+                        .min(most_impostors)
+                }),
                 kinds: kinds.len(),
-                map_side: preset.shadow_map_side,
+                map_side: plan.preset.shadow_map_side,
             },
             false => Sizes::default(),
         };
@@ -315,6 +353,8 @@ impl Meshes {
         let mut work = MeshWork {
             queues: [UVec4::new(0, 1, 1, 0); _],
             draw: UVec4::new(3 * MESHLET_SIZE, 0, 0, 0),
+            impostor_draw: UVec4::new(6 * IMPOSTOR_GROUP, 0, 0, 0),
+            ..MeshWork::zeroed()
         };
         let count = self.instances.len() as u32;
         work.queues[QUEUE_INSTANCES as usize] = UVec4::new(
@@ -347,6 +387,10 @@ impl Bindings for Meshes {
             Binding::Instances => scratch.instances.descriptor(),
             Binding::MeshletJobs => scratch.jobs.descriptor(),
             Binding::Blocks => scratch.blocks.descriptor(),
+            Binding::ImpostorAtlas => geometry.impostor_atlas.descriptor()?,
+            Binding::Impostors => scratch.impostors.descriptor(),
+            Binding::LargeImpostors => scratch.large_impostors.descriptor(),
+            Binding::TreeTiles => self.tree_tile_table.descriptor(),
             Binding::MeshMaps => scratch.maps.descriptor(),
             Binding::SkyOcclusion => scratch.sky_occlusion.descriptor(),
             _ => return None,

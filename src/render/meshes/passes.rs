@@ -2,9 +2,11 @@
 //!
 //! ```text
 //! compute    emitters
-//! graphics   send -> scatter -> cull -> shadow maps -> sky occlusion, clip blades
-//!                                   \-> picture: the compute rasteriser, or one draw
+//! graphics   send -> scatter, trees -> cull -> shadow maps -> sky occlusion, clip blades
+//!                                          \-> picture: the compute rasteriser, or two draws
 //! ```
+
+use std::mem::offset_of;
 
 use ash::vk;
 
@@ -12,8 +14,8 @@ use super::Meshes;
 use super::store::{Geometry, Scratch};
 use crate::gpu::Access::*;
 use crate::gpu::shaders::{
-    self, BATCH_EMITTERS, GROUP_SIDE, MeshWork, QUEUE_BLOCKS, QUEUE_INSTANCES, QUEUE_MESHLETS,
-    VIEW_OVERHEAD, VIEWS,
+    self, BATCH_EMITTERS, GROUP_SIDE, MeshWork, QUEUE_BLOCKS, QUEUE_IMPOSTORS, QUEUE_INSTANCES,
+    QUEUE_LARGE_IMPOSTORS, QUEUE_MESHLETS, TREE_TILE_SIDE, VIEW_OVERHEAD, VIEWS,
 };
 use crate::gpu::{Buffer, Commands, DrawDesc, Inputs, Kernel, Pipeline, Result, Variants};
 use crate::render::frame::Common;
@@ -32,12 +34,15 @@ pub(super) struct Pipelines {
     emitters: Kernel,
     plant_emitters: Kernel,
     scatter: Kernel,
+    trees: Kernel,
     cull: Kernel,
-    /// One for each [`Target`].
+    /// These two have one for each [`Target`].
     raster: [Kernel; 2],
+    impostors: [Kernel; 2],
     sky_occlusion: Kernel,
     clip_blades: Kernel,
     draw: Variants,
+    draw_impostors: Variants,
 }
 
 impl Pipelines {
@@ -46,11 +51,18 @@ impl Pipelines {
             emitters: Kernel::new(&shaders::MESHES_EMITTERS_COMP),
             plant_emitters: Kernel::new(&shaders::MESHES_PLANT_EMITTERS_COMP),
             scatter: Kernel::new(&shaders::MESHES_SCATTER_COMP),
+            trees: Kernel::new(&shaders::MESHES_TREES_COMP),
             cull: Kernel::new(&shaders::MESHES_CULL_COMP),
             raster: [&shaders::MESHES_RASTER_COMP, &shaders::MESHES_MAPS_COMP].map(Kernel::new),
+            impostors: [
+                &shaders::MESHES_IMPOSTORS_COMP,
+                &shaders::MESHES_IMPOSTOR_MAPS_COMP,
+            ]
+            .map(Kernel::new),
             sky_occlusion: Kernel::new(&shaders::MESHES_SKY_OCCLUSION_COMP),
             clip_blades: Kernel::new(&shaders::MESHES_CLIP_BLADES_COMP),
             draw: Variants::default(),
+            draw_impostors: Variants::default(),
         }
     }
 }
@@ -157,8 +169,20 @@ impl Meshes {
             instances,
             jobs,
             blocks,
+            impostors,
             ..
         } = &self.scratch;
+        let placed = [work, instances, impostors].map(|it| (it as _, ComputeWrite, ComputeWrite));
+        commands.barrier(&[(impostors, Anything, ComputeWrite)]);
+        if !self.tree_tiles.is_empty() {
+            commands.pass(c"trees", |commands| {
+                let groups = TREE_TILE_SIDE as u32 / GROUP_SIDE;
+                commands.bind_kernel(&self.pipelines.trees, &[], inputs)?;
+                commands.dispatch([groups, groups, self.tree_tiles.len() as u32]);
+                Ok(())
+            })?;
+            commands.barrier(&placed);
+        }
         // One dispatch for all kinds, as large as the largest.
         let kinds = self.kinds();
         if let Some(groups) = kinds
@@ -172,10 +196,9 @@ impl Meshes {
                 Ok(())
             })?;
         }
+        commands.barrier(&placed);
         commands.barrier(&[
-            (work, ComputeWrite, ComputeWrite),
             (work, ComputeWrite, IndirectRead),
-            (instances, ComputeWrite, ComputeWrite),
             (jobs, Anything, ComputeWrite),
         ]);
         commands.pass(c"mesh_cull", |commands| {
@@ -187,29 +210,61 @@ impl Meshes {
             (work, ComputeWrite, Anything),
             (instances, ComputeWrite, Anything),
             (jobs, ComputeWrite, Anything),
+            (impostors, ComputeWrite, Anything),
             (blocks, ComputeWrite, ComputeWrite),
         ]);
         Ok(())
     }
 
-    /// Draws the picture's meshlets through the hardware, unless the compute rasteriser is in use.
+    /// Draws the picture's meshlets and impostors through the hardware, unless the compute rasteriser is in use.
     pub fn draw(&self, commands: &mut Commands, common: &Common) -> Result<()> {
         if !self.any() || self.is_hybrid {
             return Ok(());
         }
-        let desc = DrawDesc {
-            vertex: &shaders::MESHES_DRAW_VERT,
-            fragment: Some(&shaders::MESHES_DRAW_FRAG),
-            constants: &[],
-            cull: vk::CullModeFlags::NONE,
-        };
-        let pipeline =
-            (self.pipelines.draw).get(commands, &[], |device| Pipeline::draw(device, &desc))?;
+        let draws = [
+            (
+                &self.pipelines.draw,
+                [&shaders::MESHES_DRAW_VERT, &shaders::MESHES_DRAW_FRAG],
+                offset_of!(MeshWork, draw),
+            ),
+            (
+                &self.pipelines.draw_impostors,
+                [
+                    &shaders::MESHES_DRAW_IMPOSTORS_VERT,
+                    &shaders::MESHES_DRAW_IMPOSTORS_FRAG,
+                ],
+                offset_of!(MeshWork, impostor_draw),
+            ),
+        ];
         commands.pass(c"mesh_draw", |commands| {
-            commands.bind(&pipeline, &[self, common])?;
-            commands.draw_indirect(&self.scratch.work, std::mem::offset_of!(MeshWork, draw));
+            for (pipelines, [vertex, fragment], arguments) in draws.into_iter().take(self.forms()) {
+                let desc = DrawDesc {
+                    vertex,
+                    fragment: Some(fragment),
+                    constants: &[],
+                    cull: vk::CullModeFlags::NONE,
+                };
+                let pipeline =
+                    pipelines.get(commands, &[], |device| Pipeline::draw(device, &desc))?;
+                commands.bind(&pipeline, &[self, common])?;
+                commands.draw_indirect(&self.scratch.work, arguments);
+            }
             Ok(())
         })
+    }
+
+    /// How many forms a model can take: meshlets, and perhaps an impostor.
+    fn forms(&self) -> usize {
+        1 + usize::from(self.scenery.library.has_impostors())
+    }
+
+    /// Copies the queues' counts to `readback`.
+    pub fn read_back(&self, commands: &mut Commands, readback: &Buffer) {
+        if self.any() {
+            commands.barrier(&[(&self.scratch.work, ComputeWrite, TransferRead)]);
+            commands.copy(&self.scratch.work, readback);
+            commands.barrier(&[(readback, TransferWrite, HostRead)]);
+        }
     }
 
     /// Draws them through the compute rasteriser, if it is in use.
@@ -232,7 +287,7 @@ impl Meshes {
         })
     }
 
-    /// Draws the queued meshlets, then the blocks that they left of their large triangles.
+    /// Draws the queued meshlets and then the impostors. Each leaves what is large to a second dispatch.
     fn raster_into(
         &self,
         commands: &mut Commands,
@@ -240,19 +295,34 @@ impl Meshes {
         target: Target,
         pixels: &Buffer,
     ) -> Result<()> {
-        let Scratch { work, blocks, .. } = &self.scratch;
-        for (draws_blocks, queue) in [(0, QUEUE_MESHLETS), (1, QUEUE_BLOCKS)] {
-            commands.barrier(&[
-                (work, ComputeWrite, Anything),
-                (blocks, ComputeWrite, ComputeWrite),
-                (pixels, ComputeWrite, ComputeWrite),
-            ]);
-            commands.bind_kernel(
-                &self.pipelines.raster[target as usize],
-                &[draws_blocks],
-                inputs,
-            )?;
-            commands.dispatch_indirect(work, queue_offset(queue + target as u32));
+        let Scratch {
+            work,
+            blocks,
+            large_impostors,
+            ..
+        } = &self.scratch;
+        let forms = [
+            (
+                &self.pipelines.raster,
+                [QUEUE_MESHLETS, QUEUE_BLOCKS],
+                blocks,
+            ),
+            (
+                &self.pipelines.impostors,
+                [QUEUE_IMPOSTORS, QUEUE_LARGE_IMPOSTORS],
+                large_impostors,
+            ),
+        ];
+        for (kernels, queues, large) in forms.into_iter().take(self.forms()) {
+            for (draws_large, queue) in (0..).zip(queues) {
+                commands.barrier(&[
+                    (work, ComputeWrite, Anything),
+                    (large, ComputeWrite, ComputeWrite),
+                    (pixels, ComputeWrite, ComputeWrite),
+                ]);
+                commands.bind_kernel(&kernels[target as usize], &[draws_large], inputs)?;
+                commands.dispatch_indirect(work, queue_offset(queue + target as u32));
+            }
         }
         Ok(())
     }

@@ -4,10 +4,13 @@ use bytemuck::Zeroable;
 use glam::{DVec3, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::library::{Library, Source};
-use crate::gpu::shaders::{Instance, SCATTER_STEPS_PER_M, SWAY_ROOM, ScatterKind};
+use crate::gpu::shaders::{
+    CopyKind, Instance, NO_MATERIAL, SCATTER_STEPS_PER_M, SWAY_ROOM, ScatterKind,
+};
 use crate::math::hash::mix;
+use crate::math::mean;
 use crate::model::{Part, unorm};
-use crate::scene::{Mesh, Scatter, Scene};
+use crate::scene::{Color, Mesh, Scatter, Scene};
 use crate::world::emitters::{EmitterTriangle, mesh_emitters};
 use crate::world::{Error, World};
 
@@ -74,15 +77,36 @@ impl Placed {
     }
 }
 
+/// Upright, rigid copies of a model, in its own textures.
+pub fn copy_kind(source: &Source, scale: [f32; 2], tint: Color, library: &Library) -> CopyKind {
+    let (shapes, variants) = (library.find(source)).map_or((&[][..], 0..0), |(model, variants)| {
+        (&model.variants, variants)
+    });
+    let heights_m = shapes.iter().map(|variant| variant.bounds_m().1.y);
+    CopyKind {
+        tint: tint.linear(),
+        material: NO_MATERIAL,
+        scale: Vec2::from(scale),
+        first_variant: variants.start,
+        variant_count: variants.len() as u32,
+        mean_height_m: (heights_m.sum::<f32>() / shapes.len() as f32 * mean(scale))
+            .max(f32::EPSILON),
+        ..CopyKind::zeroed()
+    }
+}
+
 /// One kind of scatter, with its grid of candidates yet to be centred.
 pub fn scatter_kind(name: &str, keys: &Scatter, scene: &Scene, library: &Library) -> ScatterKind {
     let source = Source::new(keys.model, &keys.file);
-    let variants = library.find(&source).map_or(0..0, |(_, variants)| variants);
     let spacing_steps = (keys.spacing * SCATTER_STEPS_PER_M).round();
     ScatterKind {
-        tint: keys.tint.linear(),
-        material: source.material(keys.material.as_deref(), scene),
-        scale: Vec2::from(keys.scale),
+        copies: CopyKind {
+            material: source.material(keys.material.as_deref(), scene),
+            align: keys.align.unwrap_or(source.usual_align()),
+            sink_m: keys.sink,
+            sway: keys.sway.unwrap_or(source.usual_sway()),
+            ..copy_kind(&source, keys.scale, keys.tint, library)
+        },
         side: 2 * (keys.reach_m() * SCATTER_STEPS_PER_M / spacing_steps).ceil() as u32 + 1,
         spacing_steps: spacing_steps as u32,
         // By name, so that adding a kind moves no other.
@@ -90,12 +114,7 @@ pub fn scatter_kind(name: &str, keys: &Scatter, scene: &Scene, library: &Library
             .bytes()
             .fold(mix(scene.seed), |seed, byte| mix(seed ^ u32::from(byte))),
         level: keys.level() as i32,
-        first_variant: variants.start,
-        variant_count: variants.len() as u32,
         reach_m: keys.reach_m(),
-        align: keys.align.unwrap_or(source.usual_align()),
-        sink_m: keys.sink,
-        sway: keys.sway.unwrap_or(source.usual_sway()),
         ..ScatterKind::zeroed()
     }
 }

@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::library::Library;
 use super::placed::{Placed, scatter_kind};
+use super::woods::Woods;
 use crate::gpu::shaders::ScatterKind;
 use crate::scene::Scene;
 use crate::world::{ChunkKey, Error, World};
@@ -16,6 +17,7 @@ pub struct Scenery {
     pub library: Arc<Library>,
     pub placed: Arc<[Placed]>,
     pub kinds: Vec<ScatterKind>,
+    pub woods: Woods,
     pub has_volumes: bool,
 }
 
@@ -62,6 +64,7 @@ impl Scenery {
                 .iter()
                 .map(|(name, keys)| scatter_kind(name, keys, scene, &library))
                 .collect(),
+            woods: Woods::new(scene, &library),
             library,
             placed,
             has_volumes: !scene.volumes.is_empty(),
@@ -69,7 +72,10 @@ impl Scenery {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.placed.is_empty() && self.kinds.is_empty() && !self.has_volumes
+        self.placed.is_empty()
+            && self.kinds.is_empty()
+            && self.woods.is_empty()
+            && !self.has_volumes
     }
 }
 

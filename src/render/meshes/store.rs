@@ -4,14 +4,15 @@
 use std::sync::Arc;
 
 use ash::vk::Format;
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 
 use super::library::Tables;
 use super::rock_pages::WINDOW_PAGES;
 use super::texture_layers::TextureLayers;
 use crate::gpu::shaders::{
-    BLOCK_CAPACITY, Instance, MESHLET_CAPACITY, MESHLET_SIZE, MeshFrame, MeshVertex, MeshWork,
-    Meshlet, SitePage, VIEWS,
+    BLOCK_CAPACITY, IMPOSTOR_BEARINGS, IMPOSTOR_MIPS, IMPOSTOR_ROWS, IMPOSTOR_SIDE, Impostor,
+    Instance, MESHLET_CAPACITY, MESHLET_SIZE, MeshFrame, MeshVertex, MeshWork, Meshlet, SitePage,
+    VIEWS,
 };
 use crate::gpu::{Buffer, Device, Image, ImageDesc, Result, Sampling};
 use crate::render::frame::Texture;
@@ -26,10 +27,11 @@ pub struct Geometry {
     pub mesh_materials: Buffer,
     pub colors: Texture,
     pub normals: Texture,
+    pub impostor_atlas: Texture,
 }
 
 impl Geometry {
-    pub fn new(device: &Arc<Device>, tables: &Tables, meshlet_count: usize) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, tables: &mut Tables, meshlet_count: usize) -> Result<Self> {
         let texture = |name: &'static str, format: Format, layers: &TextureLayers| {
             let (side, layers) = layers.encode();
             let desc = ImageDesc::texture(format, UVec2::splat(side)).array(layers.len() as u32);
@@ -50,14 +52,31 @@ impl Geometry {
             )?,
             colors: texture("mesh colours", Format::R8G8B8A8_SRGB, &tables.colors),
             normals: texture("mesh normals", Format::R8G8B8A8_UNORM, &tables.normals),
+            impostor_atlas: impostor_atlas(std::mem::take(&mut tables.impostors)),
         })
     }
+}
+
+/// With no layers it is one texel, which nothing reads.
+fn impostor_atlas(mut layers: Vec<Vec<u8>>) -> Texture {
+    let mut size = (IVec2::new(IMPOSTOR_BEARINGS, IMPOSTOR_ROWS) * IMPOSTOR_SIDE).as_uvec2();
+    let mut mips = IMPOSTOR_MIPS as u32;
+    if layers.is_empty() {
+        (size, mips) = (UVec2::ONE, 1);
+        layers.push(vec![0; 8]);
+    }
+    let desc = ImageDesc::texture(Format::R32G32_UINT, size)
+        .with_mips(mips)
+        .sampled(Sampling::Nearest);
+    Texture::new("impostors", desc.array(layers.len() as u32), layers)
 }
 
 /// What the sizes of a [`Scratch`] follow from. All are 0 in a scene with no meshes.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Sizes {
     pub instances: usize,
+    /// For the picture, and for the maps.
+    pub impostors: [usize; 2],
     pub kinds: usize,
     pub map_side: u32,
 }
@@ -71,6 +90,8 @@ pub struct Scratch {
     pub instances: Buffer,
     pub jobs: Buffer,
     pub blocks: Buffer,
+    pub impostors: Buffer,
+    pub large_impostors: Buffer,
     pub maps: Buffer,
     pub sky_occlusion: Image,
 }
@@ -101,6 +122,12 @@ impl Scratch {
             instances: Buffer::new(device, "instances", sizes.instances * size_of::<Instance>())?,
             jobs: Buffer::new(device, "meshlet jobs", queues(MESHLET_CAPACITY))?,
             blocks: Buffer::new(device, "triangle blocks", queues(BLOCK_CAPACITY))?,
+            impostors: Buffer::new(
+                device,
+                "impostors",
+                sizes.impostors.iter().sum::<usize>() * size_of::<Impostor>(),
+            )?,
+            large_impostors: Buffer::new(device, "large impostors", queues(BLOCK_CAPACITY) / 2)?,
             maps: Buffer::new(
                 device,
                 "shadow maps",

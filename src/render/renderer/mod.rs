@@ -198,7 +198,8 @@ impl Renderer {
         features.compute(commands, plan, &frame.counters)?;
         // SAFETY: as above.
         let commands = &mut unsafe { frame.graphics.begin(graphics) }?;
-        features.graphics(commands, plan, embedding.is_some())?;
+        features.graphics(commands, plan, embedding.is_some(), &frame.mesh_work)?;
+        frame.impostor_capacity = features.meshes.impostor_capacity();
 
         frame.recorded = Some(features.grass.recorded(
             plan,

@@ -1,8 +1,11 @@
 //! Turns a finished frame's counters and timestamps into statistics.
 
 use super::Renderer;
-use crate::gpu::{self, shaders::Counters};
-use crate::render::BladeCounts;
+use crate::gpu::{
+    self,
+    shaders::{Counters, MeshWork},
+};
+use crate::render::{BladeCounts, InstanceCounts};
 
 impl Renderer {
     /// Takes the results of a frame that has finished, and frees what it kept alive.
@@ -18,6 +21,10 @@ impl Renderer {
             bytemuck::pod_read_unaligned(&frame.counters.bytes()[..size_of::<Counters>()]);
         stats.frame = Some(recorded.number);
         stats.blades = BladeCounts::of(&counters);
+        stats.instances = (frame.impostor_capacity).map_or_else(Default::default, |capacity| {
+            let work = &frame.mesh_work.bytes()[..size_of::<MeshWork>()];
+            InstanceCounts::of(&bytemuck::pod_read_unaligned(work), capacity)
+        });
         stats.capacity = recorded.capacity + recorded.organ_capacity;
         stats.density_share = recorded.density_share.min(recorded.plant_density_share);
         stats.standing.clear();

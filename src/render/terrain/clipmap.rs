@@ -39,6 +39,7 @@ const _: () = assert!(
 pub struct MapLayers {
     materials: usize,
     species: usize,
+    trees: usize,
 }
 
 impl MapLayers {
@@ -46,6 +47,7 @@ impl MapLayers {
         Self {
             materials: scene.materials.len().div_ceil(4),
             species: scene.species.len().div_ceil(4),
+            trees: scene.trees.len().div_ceil(4),
         }
     }
 
@@ -53,13 +55,22 @@ impl MapLayers {
         shaders::MAP_MATERIALS + self.materials as i32
     }
 
-    pub fn count(self) -> i32 {
+    pub fn first_of_trees(self) -> i32 {
         self.first_of_species() + self.species as i32
+    }
+
+    pub fn count(self) -> i32 {
+        self.first_of_trees() + self.trees as i32
+    }
+
+    /// The planes of the species that a sample has no room for.
+    fn later_species(self) -> usize {
+        self.species.saturating_sub(MAX_SPECIES / 4)
     }
 
     /// The size of a chunk in `pages.comp`'s form.
     fn chunk_bytes(self) -> usize {
-        CHUNK_BYTES + 4 * SAMPLES * self.species.saturating_sub(MAX_SPECIES / 4)
+        CHUNK_BYTES + 4 * SAMPLES * (self.later_species() + self.trees)
     }
 }
 
@@ -174,10 +185,13 @@ impl Clipmap {
             .filter(|(slot, _)| stale >> slot & 1 == 1)
             .map(|(_, page)| page);
         let chunks = pages.clone().filter_map(|page| page.chunk.as_deref());
-        let chunk_bytes = self.ring.layers.chunk_bytes();
+        let layers = self.ring.layers;
+        let chunk_bytes = layers.chunk_bytes();
         let data = commands.stage((chunks.clone().count() * chunk_bytes).max(4), |room| {
             for (room, chunk) in room.chunks_exact_mut(chunk_bytes).zip(chunks) {
-                let (room, later_room) = room.split_at_mut(CHUNK_BYTES);
+                let (room, planes) = room.split_at_mut(CHUNK_BYTES);
+                let (later_room, tree_room) =
+                    planes.split_at_mut(4 * SAMPLES * layers.later_species());
                 let (heights, samples) = room.split_at_mut(size_of_val(&*chunk.heights));
                 heights.copy_from_slice(bytemuck::cast_slice(&chunk.heights));
                 samples.copy_from_slice(bytemuck::cast_slice(&chunk.samples));
@@ -186,6 +200,10 @@ impl Clipmap {
                 let (known, unknown) = later_room.split_at_mut(later.len().min(later_room.len()));
                 known.copy_from_slice(&later[..known.len()]);
                 unknown.fill(0);
+                for (index, word) in tree_room.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                    let weights = chunk.trees.get(index % SAMPLES);
+                    *word = weights.map_or([0; 4], |it| it.as_chunks().0[index / SAMPLES]);
+                }
             }
         })?;
         let count = stale.count_ones();

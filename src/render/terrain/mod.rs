@@ -71,6 +71,7 @@ impl Terrain {
             draws_water: (level_m.is_some() && embedding.terrain && embedding.stage.is_lit())
                 .into(),
             species_map: self.map_layers.first_of_species(),
+            tree_map: self.map_layers.first_of_trees(),
             maps_per_level: self.map_layers.count(),
         });
         self.hill_shadows.plan(plan) | is_new

@@ -19,6 +19,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod volume;
+mod woods;
 mod work;
 
 use std::sync::Arc;
@@ -30,7 +31,8 @@ use self::modulation::Modulation;
 use self::sites::{SiteRules, site_keys};
 use self::surface::{Surface, SurfaceKeys};
 use self::volume::Volumes;
-use super::chunk::{FINEST_STEP_LOG2, HEIGHTS_SIDE};
+use self::woods::{Woods, wood_keys};
+use super::chunk::{FINEST_STEP_LOG2, FINEST_TREE_LEVEL, HEIGHTS_SIDE};
 use super::quadtree::{LEVELS, REACH_M};
 use super::shape::Rect;
 use super::{Chunk, ChunkKey, ChunkSource, Error, HeightSource};
@@ -46,6 +48,7 @@ pub(super) fn same_ground(a: &Scene, b: &Scene) -> bool {
         && SurfaceKeys::of(a) == SurfaceKeys::of(b)
         && a.volumes == b.volumes
         && site_keys(a) == site_keys(b)
+        && wood_keys(a) == wood_keys(b)
 }
 
 /// The source of a world that is not baked.
@@ -55,6 +58,7 @@ pub(super) struct Generator {
     modulation: Modulation,
     volumes: Volumes,
     sites: SiteRules,
+    woods: Woods,
 }
 
 impl Generator {
@@ -72,6 +76,7 @@ impl Generator {
         Ok(Self {
             volumes,
             sites: SiteRules::new(scene, maps)?,
+            woods: Woods::new(scene, maps)?,
             land,
             surface: Surface::new(scene, maps)?,
             modulation: Modulation::new(scene.terrain.modulation, scene.seed),
@@ -96,7 +101,8 @@ impl ChunkSource for Generator {
             )));
         }
         let drifts = self.modulation.over(span, &heights, &self.land);
-        let mut chunk = self.surface.chunk(span, &heights, &drifts);
+        let trees = self.woods.weights(span, &heights);
+        let mut chunk = self.surface.chunk(span, &heights, &drifts, trees);
         let is_rock = self.volumes.build(key, &self.land, &mut chunk)?;
         if key.level == 0 {
             let step_m = 2f32.powi(FINEST_STEP_LOG2.into());
@@ -108,6 +114,12 @@ impl ChunkSource for Generator {
         chunk.features.sites = self
             .sites
             .sites(key, &chunk, |index| is_rock.get(index) == Some(&true));
+        if usize::from(key.level) < FINEST_TREE_LEVEL {
+            chunk.trees = Vec::new();
+        }
+        for (weights, _) in chunk.trees.iter_mut().zip(is_rock).filter(|it| it.1) {
+            weights.fill(0);
+        }
         Ok(Some(chunk))
     }
 

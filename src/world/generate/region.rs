@@ -35,8 +35,16 @@ impl Shapes {
 /// The union of some shapes at the nodes of a span. Each shape costs only the nodes under it.
 pub struct Region {
     span: Span,
-    /// The summed coverage, and whether the node itself is inside.
-    nodes: Patch<(f32, bool)>,
+    nodes: Patch<Node>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    /// Summed over the shapes.
+    coverage: f32,
+    is_inside: bool,
+    /// Whether it is inside a shape or its border.
+    is_near: bool,
 }
 
 impl Region {
@@ -46,12 +54,13 @@ impl Region {
         let outlines: Vec<_> = near
             .filter_map(|(_, shape)| Outline::clip(shape, area, border_m))
             .collect();
-        let mut nodes = Patch::<(f32, bool)>::under(span, outlines.iter().map(Outline::bounds));
+        let mut nodes = Patch::<Node>::under(span, outlines.iter().map(Outline::bounds));
         for outline in &outlines {
-            nodes.update(outline.bounds(), |point_m, (coverage, is_inside)| {
+            nodes.update(outline.bounds(), |point_m, node| {
                 let distance_m = outline.signed_distance(point_m);
-                *coverage += outline.coverage(distance_m, span.step_m, border_m);
-                *is_inside |= distance_m <= 0.0;
+                node.coverage += outline.coverage(distance_m, span.step_m, border_m);
+                node.is_inside |= distance_m <= 0.0;
+                node.is_near |= distance_m < 0.5 * border_m;
             });
         }
         Self { span, nodes }
@@ -61,15 +70,20 @@ impl Region {
     /// shapes which abut leave no seam.
     #[inline]
     pub fn coverage(&self, node_m: DVec2) -> f32 {
-        self.at(node_m).0.clamp(0.0, 1.0)
+        self.at(node_m).coverage.clamp(0.0, 1.0)
     }
 
     pub fn contains(&self, node_m: DVec2) -> bool {
-        self.at(node_m).1
+        self.at(node_m).is_inside
+    }
+
+    /// Whether a node is within half the fade of a shape, however narrow that is.
+    pub fn is_near(&self, node_m: DVec2) -> bool {
+        self.at(node_m).is_near
     }
 
     #[inline]
-    fn at(&self, node_m: DVec2) -> (f32, bool) {
+    fn at(&self, node_m: DVec2) -> Node {
         if self.nodes.is_empty() {
             return Default::default();
         }

@@ -17,6 +17,8 @@ use crate::world::Error;
 const LEVEL_GRADIENT: f32 = 0.05;
 /// Half the width of the border at either end of an aspect, in radians.
 const ASPECT_BORDER_RAD: f32 = 0.17;
+/// The width of the border at either end of a range of shade.
+const SHADE_FADE: f32 = 0.4;
 
 /// The lie of the land at one sample.
 pub struct Site {
@@ -33,6 +35,8 @@ pub struct Site {
     pub slope_deg: f32,
     /// How far slopes round the sample stray from the mean.
     pub slope_spread_deg: f32,
+    /// The share of the ground that trees claim.
+    pub shade: f32,
 }
 
 /// A [`Rule`] with its noise seeded and its mask read.
@@ -117,6 +121,12 @@ impl LocalCondition<'_> {
                 [least, most],
                 rule.slope_fade + site.slope_spread_deg,
             );
+        }
+        if let Some([least, most]) = rule.shade {
+            // As for slopes, no border belongs at the ends of the range.
+            let least = if least <= 0.0 { -1.0 } else { least };
+            let most = if most >= 1.0 { 2.0 } else { most };
+            weight *= band(site.shade, [least, most], SHADE_FADE);
         }
         if weight == 0.0 {
             return 0.0;

@@ -59,12 +59,13 @@ impl SiteRules {
             let condition = condition.within(span);
             let excluded = Region::clip(&self.exclude, span, 2.0 * span.step_m);
             let chance = |index: usize| {
-                let site = site(
+                let mut site = site(
                     span,
                     index % SAMPLES_SIDE,
                     index / SAMPLES_SIDE,
                     &chunk.heights,
                 );
+                site.shade = chunk.shade(index);
                 let free = site.height_m > self.water_m
                     && !is_rock(index)
                     && excluded.coverage(site.point_m) == 0.0;

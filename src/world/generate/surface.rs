@@ -9,7 +9,7 @@ use super::region::{Region, Shapes};
 use super::rule::{Condition, LocalCondition, Site};
 use crate::math::smoothstep;
 use crate::scene::{Color, MAX_SCENE_SPECIES, MapImage, Material, Rule, Scene, Shape};
-use crate::world::chunk::{SpeciesWeights, UNIT_GAIN};
+use crate::world::chunk::{SpeciesWeights, TreeWeights, UNIT_GAIN};
 use crate::world::{Chunk, Error, GroundSample};
 
 /// The height of the last grass before bare ground, as a share of its full height.
@@ -128,14 +128,22 @@ impl Surface {
     }
 
     /// The ground at the nodes of a chunk's `span`, given their heights with one more all round, and
-    /// the factors for their colour and stature.
-    pub fn chunk(&self, span: Span, heights_m: &[f32], drifts: &[Vec4]) -> Chunk {
+    /// the factors for their colour and stature, and the trees over them.
+    pub fn chunk(
+        &self,
+        span: Span,
+        heights_m: &[f32],
+        drifts: &[Vec4],
+        trees: Vec<TreeWeights>,
+    ) -> Chunk {
         let mut chunk = Chunk::bare(heights_m.into(), self.species.len());
+        chunk.trees = trees;
         let materials: Vec<_> = self.materials.iter().map(|m| m.0.within(span)).collect();
         let species: Vec<_> = self.species.iter().map(|s| s.within(span)).collect();
         let excluded = Region::clip(&self.exclude, span, 0.0);
         for (z, x) in (0..span.side).flat_map(|z| (0..span.side).map(move |x| (z, x))) {
-            let site = site(span, x, z, heights_m);
+            let mut site = site(span, x, z, heights_m);
+            site.shade = chunk.shade(site.index);
             let map_at = |map: &Map| map.sample(site.point_m, span.step_m);
             let mut sample = GroundSample::default();
 
@@ -256,6 +264,7 @@ pub fn site(span: Span, x: usize, z: usize, heights_m: &[f32]) -> Site {
         rise_m: gradient.length() * spacing_m,
         slope_deg: slope_deg(steepness_squared),
         slope_spread_deg: (2.0 * hidden / (1.0 + steepness_squared)).to_degrees(),
+        shade: 0.0,
     }
 }
 

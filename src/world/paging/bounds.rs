@@ -1,8 +1,7 @@
 //! Limits of height and grass over parts of a chunk, for culling.
 
-use crate::world::CHUNK_CELLS;
-use crate::world::Chunk;
 use crate::world::chunk::SpeciesWeights;
+use crate::world::{CHUNK_CELLS, Chunk, SAMPLES_SIDE};
 
 /// Cells along the side of a patch.
 pub const PATCH_CELLS: usize = 16;
@@ -20,6 +19,7 @@ pub struct PatchBounds {
     pub species: SpeciesWeights,
     /// The greatest stature.
     pub stature: u8,
+    pub has_trees: bool,
 }
 
 impl PatchBounds {
@@ -28,6 +28,7 @@ impl PatchBounds {
         high_m: f32::MIN,
         species: [0; _],
         stature: 0,
+        has_trees: false,
     };
 
     pub fn union(self, other: Self) -> Self {
@@ -36,6 +37,7 @@ impl PatchBounds {
             high_m: self.high_m.max(other.high_m),
             species: std::array::from_fn(|index| self.species[index].max(other.species[index])),
             stature: self.stature.max(other.stature),
+            has_trees: self.has_trees || other.has_trees,
         }
     }
 }
@@ -61,6 +63,7 @@ impl Blocks {
                         high_m: height_m,
                         species: chunk.species_at(x, z),
                         stature: sample.stature,
+                        has_trees: chunk.shade(z as usize * SAMPLES_SIDE + x as usize) > 0.0,
                     });
                 }
             }

@@ -16,8 +16,8 @@ use std::time::{Duration, Instant};
 
 use glam::{DVec2, IVec2, Vec2, Vec3Swizzles};
 
-pub(crate) use self::bounds::PatchBounds;
 use self::bounds::{Blocks, PATCHES_SIDE, Patches};
+pub(crate) use self::bounds::{PATCH_CELLS, PatchBounds};
 use self::loader::{Loaded, Loader, Outcome};
 pub(crate) use self::window::WANTED_CELLS;
 use self::window::{Slots, WINDOW_PAGES, Window, slot_of};

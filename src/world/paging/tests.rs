@@ -268,6 +268,7 @@ fn bounds_hold_whatever_is_shown_while_chunks_arrive() {
     assert_eq!(
         residency.bounds(0, IVec2::new(-44, 18)),
         PatchBounds {
+            has_trees: false,
             low_m,
             high_m,
             species: std::array::from_fn(|index| u8::from(index < 2)),

@@ -1,0 +1,76 @@
+// Stands one copy of a model on the ground, and queues it.
+#ifndef MESHES_COPIES
+#define MESHES_COPIES
+
+#include "meshes/hand_over.glsl"
+#include "terrain/ground.glsl"
+
+layout(binding = BIND_INSTANCES) writeonly buffer Instances { Instance instances[]; };
+
+// Turns by `angle` about Y, then takes Y to `up`.
+vec4 standing(vec3 up, float angle) {
+    vec4 tilt = normalize(vec4(cross(UP, up), 1.0 + up.y));
+    vec2 turn = unit_at(0.5 * angle);
+    return tilt * turn.x + vec4(-tilt.z, tilt.w, tilt.x, -tilt.y) * turn.y;
+}
+
+// Where a candidate lies in its cell, in steps. The margin keeps neighbours out of each other.
+uvec2 jitter_steps(uint hash, uint spacing_steps) {
+    const float MARGIN_CELLS = 0.1;
+    return uvec2((MARGIN_CELLS + (1.0 - 2.0 * MARGIN_CELLS) * unit2(hash)) * float(spacing_steps));
+}
+
+// `normal` is the ground's, and `turn` a share of a whole one.
+Instance stand_copy(CopyKind kind, vec2 point, vec3 normal, float scale, float turn, uint hash) {
+    vec4 looks = next_unit4(hash);
+    Instance instance;
+    instance.variant = kind.first_variant + uint(looks.x * float(kind.variant_count));
+    instance.scale = scale;
+    // The spread of the random tilt, in about radians: a little for trees, and more for what lies on the slope.
+    const float UPRIGHT_TILT = 0.07;
+    const float ALIGNED_TILT = 0.5;
+    vec3 askew = level_vector(looks.yz - 0.5) * (UPRIGHT_TILT + ALIGNED_TILT * kind.align);
+    instance.rotation = standing(normalize(mix(UP, normal, kind.align) + askew), turn * TAU);
+    instance.position = vec3(point.x, ground_height(point) - kind.sink_m * scale, point.y);
+    vec4 sphere = variants[instance.variant].sphere * scale;
+    instance.sphere = vec4(instance.position + rotate(instance.rotation, sphere.xyz), sphere.w * (1.0 + SWAY_ROOM * kind.sway));
+
+    // Copies differ in brightness, and in warmth: more red and less blue. Plants differ more than stones.
+    const vec2 BRIGHTNESS = vec2(0.8, 1.15);
+    const float PLANT_WARMTH = 0.35;
+    const float STONE_WARMTH = 0.08;
+    const float BLUE_PER_RED = 0.5;
+    vec4 tones = next_unit4(hash);
+    float warmth = (tones.y - 0.5) * (kind.sway > 0.0 ? PLANT_WARMTH : STONE_WARMTH);
+    instance.tint = kind.tint * mix(BRIGHTNESS.x, BRIGHTNESS.y, tones.x) * vec3(1.0 + warmth, 1.0, 1.0 - BLUE_PER_RED * warmth);
+    instance.material = kind.material;
+    instance.sway = kind.sway;
+    instance.phase = looks.w;
+    instance.lean = vec4(0.0);
+    instance.rock_meshlets = 0u;
+    instance.rock_spacing_m = instance.rock_arrival = instance.rock_relief = instance.rock_end_m = 0.0;
+    return instance;
+}
+
+// `views` has a bit for each that it may show in. Only a copy that one of them draws as meshes becomes an
+// instance, and the rest skip the culling pass. One that is widened is always an impostor.
+void queue_copy(Instance instance, uint views, float widening) {
+    vec4 sphere = vec4(instance.sphere.xyz, instance.sphere.w * max(widening, 1.0));
+    uint showing = 0u;
+    bool has_meshes = false;
+    for (; views != 0u; views &= views - 1u) {
+        uint view = findLSB(views);
+        if (!shows_in(view, sphere) || !is_for(view, instance)) continue;
+        showing |= 1u << view;
+        has_meshes = has_meshes || (widening == 1.0 && impostor_share(instance, view) < 1.0);
+    }
+    if (has_meshes) {
+        uint index = enqueue(QUEUE_INSTANCES);
+        if (index < mesh_frame.instance_capacity) instances[index] = instance;
+        else atomicAdd(work.dropped, 1u);
+        return;
+    }
+    for (; showing != 0u; showing &= showing - 1u) queue_impostor(instance, findLSB(showing), 1.0, widening);
+}
+
+#endif

@@ -1,0 +1,44 @@
+// Rebuilds the surface of an impostor from its id.
+#ifndef MESHES_IMPOSTOR_SURFACE
+#define MESHES_IMPOSTOR_SURFACE
+
+#include "meshes/crown.glsl"
+#include "meshes/footing.glsl"
+#include "meshes/impostor.glsl"
+#include "terrain/material.glsl"
+
+// How far behind its own sunlit side a point of an impostor lies. Its picture from the sun is its shadow map.
+float depth_from_sun_m(Impostor impostor, int mip, vec3 position, float choice) {
+    Billboard sunward = billboard_towards(impostor, frame.sun);
+    vec3 at = (position - impostor_center(impostor)) * sunward.axes / sunward.extent_m;
+    uvec2 texel = impostor_texel(sunward.picture, sunward.layer, mip, at.xy, choice);
+    return is_empty(texel) ? 0.0 : max(texel_depth(texel) - at.z, 0.0) * sunward.extent_m.z;
+}
+
+Surface impostor_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, out Footing footing) {
+    Impostor impostor = impostors[impostor_index(id)];
+    Billboard billboard = billboard_in(VIEW_PICTURE, impostor);
+    Sprite sprite = sprite_of(VIEW_PICTURE, impostor, billboard);
+    uvec2 texel = sprite_texel(sprite, sprite_point(sprite, pixel), pixel);
+    bool is_leaf = (texel.y >> 24 & 1u) != 0u;
+
+    vec3 normal = billboard.axes * unpackSnorm4x8(texel.y).xyz;
+    // A widened tree is flatter.
+    vec2 scales = unpackHalf2x16(impostor.scales);
+    normal = direction_of(normal * vec3(1.0, sqrt(max(scales.x / scales.y, 1.0)), 1.0) + to_eye * 1e-3);
+    Surface surface = plain_surface(position, is_leaf ? crown_normal(normal, to_eye) : normal, position.y - ground_height(position.xz));
+    vec3 root = unpackUnorm4x8(texel.x).rgb * unpackUnorm4x8(impostor.tint_bearing).rgb;
+    surface.albedo = min(2.0 * root * root, MAX_MATERIAL_ALBEDO);
+    surface.transmittance = leaf_transmittance(surface.albedo, is_leaf ? variants[impostor_variant(impostor)].translucency : 0.0);
+    surface.gloss = CROWN_GLOSS;
+    surface.occlusion = hollow_light(unpackUnorm4x8(texel.y).w);
+
+    // The two pictures are turned to face their views, so they disagree by this share of the radius.
+    const float MISFIT = 0.2;
+    float radius_m = billboard.extent_m.x;
+    float depth_m = depth_from_sun_m(impostor, sprite.mip, position, dither(uvec2(pixel), 0u));
+    footing = Footing(vec3(0.0), LEAF_SOFTNESS * radius_m, 0.0, depth_m, fade_out(0.0, 2.0 * MISFIT * radius_m, depth_m));
+    return surface;
+}
+
+#endif

@@ -1,0 +1,331 @@
+//! Impostors: pictures of a model from all round, with depth, which stand in for it when it is small
+//! on the screen (Décoret et al., "Multi-layered Impostors for Accelerated Rendering", 1999).
+//!
+//! Each picture is an orthographic view of the upright cylinder round the model, stretched to fill a
+//! square. `shaders-glsl/meshes/impostor.glsl` reads them.
+
+use std::f32::consts::TAU;
+use std::sync::LazyLock;
+
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+
+use super::{Lod, MeshMaterial, Part, Variant, Vertex, Wrap, unorm};
+use crate::math::hash::{mix, unit2};
+use crate::scene::Color;
+
+/// The side of one picture, in texels.
+pub(crate) const IMPOSTOR_SIDE: usize = 128;
+/// The pictures round the model, and the rows of them from its side upwards.
+pub(crate) const IMPOSTOR_BEARINGS: usize = 6;
+pub(crate) const IMPOSTOR_ROWS: usize = 4;
+/// The elevation of each row over the last, in radians.
+pub(crate) const IMPOSTOR_ROW_RAD: f32 = 0.42;
+/// The last has 8 texels a side. A tree that is smaller on the screen samples that at points.
+pub(crate) const IMPOSTOR_MIPS: usize = 5;
+/// The pictures are of the finest level that has no more triangles than this.
+const MAX_TRIANGLES: usize = 60_000;
+
+/// The linear value of each sRGB byte.
+static LINEAR: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| Color([byte as u8; 3]).linear().x));
+
+/// One variant's pictures.
+#[derive(Debug)]
+pub(crate) struct Impostor {
+    /// The radius and half the height of the cylinder, whose centre is that of the variant's bounds.
+    pub size_m: Vec2,
+    /// Of its leaves.
+    pub translucency: f32,
+    /// The mips of an atlas with a column for each bearing, back to back.
+    pub texels: Vec<[u8; 8]>,
+}
+
+/// What one texel shows. Every field but `cover` is multiplied by that, so texels can be summed.
+#[derive(Clone, Copy, Default)]
+struct Texel {
+    cover: f32,
+    /// From -1 at the back of the cylinder to 1 at its front.
+    depth: f32,
+    color: Vec3,
+    /// Along the picture's right, its up and towards the eye.
+    normal: Vec3,
+    openness: f32,
+    leaf: f32,
+}
+
+impl Impostor {
+    pub fn bake(variant: &Variant, mesh_materials: &[MeshMaterial]) -> Self {
+        let triangles = |lod: &Lod| {
+            lod.parts
+                .iter()
+                .map(|it| it.indices.len() / 3)
+                .sum::<usize>()
+        };
+        let lod = (variant
+            .lods
+            .iter()
+            .find(|lod| triangles(lod) <= MAX_TRIANGLES))
+        .unwrap_or(&variant.lods[variant.lods.len() - 1]);
+        let (min, max) = variant.bounds_m();
+        let center_m = min.midpoint(max);
+        let vertices = lod.parts.iter().flat_map(|part| &part.vertices);
+        let size_m = vertices.fold(Vec2::splat(1e-6), |size, vertex| {
+            let offset = vertex.position_m - center_m;
+            size.max(Vec2::new(offset.xz().length(), offset.y.abs()))
+        });
+        let picture = |index: usize| {
+            let bearing = TAU * (index % IMPOSTOR_BEARINGS) as f32 / IMPOSTOR_BEARINGS as f32;
+            let elevation = IMPOSTOR_ROW_RAD * (index / IMPOSTOR_BEARINGS) as f32;
+            let view = View::new(center_m, size_m, bearing, elevation);
+            mips(view.draw(&lod.parts, mesh_materials), index as u32)
+        };
+        let pictures = (0..IMPOSTOR_BEARINGS * IMPOSTOR_ROWS).into_par_iter();
+        let pictures: Vec<_> = pictures.map(picture).collect();
+
+        let mut texels = Vec::new();
+        for mip in 0..IMPOSTOR_MIPS {
+            let side = IMPOSTOR_SIDE >> mip;
+            for row in pictures.chunks(IMPOSTOR_BEARINGS) {
+                for (y, picture) in (0..side).flat_map(|y| row.iter().map(move |it| (y, it))) {
+                    texels.extend_from_slice(&picture[mip][y * side..][..side]);
+                }
+            }
+        }
+        let translucencies = mesh_materials.iter().map(|it| it.translucency);
+        Self {
+            size_m,
+            translucency: translucencies.fold(0.0, f32::max),
+            texels,
+        }
+    }
+}
+
+/// The nearest triangle at a texel, and the weights of its second and third corners there.
+#[derive(Clone, Copy)]
+struct Fragment {
+    depth: f32,
+    part: u32,
+    triangle: u32,
+    weights: Vec2,
+}
+
+struct View {
+    center_m: Vec3,
+    /// From the model's axes to the picture's.
+    turn: Mat3,
+    /// Of the cylinder, along the picture's axes.
+    extent_m: Vec3,
+}
+
+impl View {
+    fn new(center_m: Vec3, size_m: Vec2, bearing_rad: f32, elevation_rad: f32) -> Self {
+        let (level, (rise, run)) = (Vec2::from_angle(bearing_rad), elevation_rad.sin_cos());
+        let to_eye = Vec3::new(level.x * run, rise, level.y * run);
+        let right = Vec3::new(level.y, 0.0, -level.x);
+        let Vec2 {
+            x: radius,
+            y: half_height,
+        } = size_m;
+        Self {
+            center_m,
+            turn: Mat3::from_cols(right, to_eye.cross(right), to_eye).transpose(),
+            extent_m: Vec3::new(
+                radius,
+                half_height * run + radius * rise,
+                radius * run + half_height * rise,
+            ),
+        }
+    }
+
+    /// In rows from the bottom up.
+    fn draw(&self, parts: &[Part], mesh_materials: &[MeshMaterial]) -> Vec<Texel> {
+        let empty = Fragment {
+            depth: f32::MIN,
+            part: u32::MAX,
+            triangle: 0,
+            weights: Vec2::ZERO,
+        };
+        let mut fragments = vec![empty; IMPOSTOR_SIDE * IMPOSTOR_SIDE];
+        let half_side = Vec2::splat(0.5 * IMPOSTOR_SIDE as f32);
+        let (scale, shift) = (
+            half_side.extend(1.0) / self.extent_m,
+            (half_side - 0.5).extend(0.0),
+        );
+        for (index, part) in (0..).zip(parts) {
+            let mesh_material = &mesh_materials[part.mesh_material];
+            let project =
+                |vertex: &Vertex| self.turn * (vertex.position_m - self.center_m) * scale + shift;
+            let points: Vec<Vec3> = part.vertices.iter().map(project).collect();
+            for (triangle, &[a, b, c]) in (0..).zip(part.indices.as_chunks().0) {
+                let (a, b, c) = (a as usize, b as usize, c as usize);
+                scan(
+                    [points[a], points[b], points[c]],
+                    |texel, depth, weights| {
+                        let is_solid = |cutoff: f32| {
+                            let corners = [&part.vertices[a], &part.vertices[b], &part.vertices[c]];
+                            alpha(corners, weights, mesh_material) >= cutoff
+                        };
+                        if depth > fragments[texel].depth
+                            && mesh_material.cutoff.is_none_or(is_solid)
+                        {
+                            fragments[texel] = Fragment {
+                                depth,
+                                part: index,
+                                triangle,
+                                weights,
+                            };
+                        }
+                    },
+                );
+            }
+        }
+        let texel = |fragment: &Fragment| match parts.get(fragment.part as usize) {
+            Some(part) => self.shade(fragment, part, &mesh_materials[part.mesh_material]),
+            None => Texel::default(),
+        };
+        fragments.iter().map(texel).collect()
+    }
+
+    fn shade(&self, fragment: &Fragment, part: &Part, mesh_material: &MeshMaterial) -> Texel {
+        let corner =
+            |at: usize| &part.vertices[part.indices[3 * fragment.triangle as usize + at] as usize];
+        let (corners, weights) = ([corner(0), corner(1), corner(2)], fragment.weights);
+        let [a, b, c] = corners;
+        let faces_eye =
+            (self.turn * (b.position_m - a.position_m).cross(c.position_m - a.position_m)).z > 0.0;
+        let normal = self.turn * blend(corners, weights, Vertex::unit_normal);
+        let from_bytes = |[r, g, b]: [u8; 3]| Vec3::new(r.into(), g.into(), b.into()) / 255.0;
+        let tint = blend(corners, weights, |it| from_bytes(it.color));
+        let [r, g, b, _] = color_at(corners, weights, mesh_material);
+        let map = Vec3::from([r, g, b].map(|byte| LINEAR[usize::from(byte)]));
+        Texel {
+            cover: 1.0,
+            depth: fragment.depth,
+            color: mesh_material.color * map * tint * tint,
+            normal: if faces_eye || mesh_material.crown_normals {
+                normal
+            } else {
+                -normal
+            },
+            openness: blend(corners, weights, |it| f32::from(it.openness) / 255.0),
+            leaf: f32::from(mesh_material.translucency > 0.0),
+        }
+    }
+}
+
+/// Calls `visit` with the index, the depth and the weights of the second and third corners of each
+/// texel that a triangle covers. Texels lie at whole numbers.
+#[inline(always)]
+fn scan([a, b, c]: [Vec3; 3], mut visit: impl FnMut(usize, f32, Vec2)) {
+    let (ab, ac) = (b - a, c - a);
+    let per_area = 1.0 / (ab.x * ac.y - ab.y * ac.x);
+    if !per_area.is_finite() {
+        return;
+    }
+    let (low, high) = (a.min(b).min(c) + 1.0, a.max(b).max(c) + 1.0);
+    let (right, top) = (
+        (high.x as usize).min(IMPOSTOR_SIDE),
+        (high.y as usize).min(IMPOSTOR_SIDE),
+    );
+    let (per_x, per_y) = (
+        Vec2::new(ac.y, -ab.y) * per_area,
+        Vec2::new(-ac.x, ab.x) * per_area,
+    );
+    for y in low.y as usize..top {
+        for x in low.x as usize..right {
+            let weights = per_x * (x as f32 - a.x) + per_y * (y as f32 - a.y);
+            if weights.x >= 0.0 && weights.y >= 0.0 && weights.x + weights.y <= 1.0 {
+                visit(
+                    y * IMPOSTOR_SIDE + x,
+                    a.z + ab.z * weights.x + ac.z * weights.y,
+                    weights,
+                );
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn blend<T>([a, b, c]: [&Vertex; 3], weights: Vec2, of: impl Fn(&Vertex) -> T) -> T
+where
+    T: std::ops::Add<Output = T> + std::ops::Mul<f32, Output = T>,
+{
+    of(a) * (1.0 - weights.x - weights.y) + of(b) * weights.x + of(c) * weights.y
+}
+
+/// The nearest texel of the colour map. Unfiltered, leaves keep their share of the picture.
+#[inline(always)]
+fn color_at(corners: [&Vertex; 3], weights: Vec2, mesh_material: &MeshMaterial) -> [u8; 4] {
+    let Some(map) = &mesh_material.color_map else {
+        return [u8::MAX; 4];
+    };
+    let uv = blend(corners, weights, |it| it.uv);
+    let texel = |at: f32, wrap: Wrap, side: u32| {
+        let at = match wrap {
+            _ if (0.0..1.0).contains(&at) => at,
+            Wrap::Repeat => at.rem_euclid(1.0),
+            Wrap::Clamp => at,
+            Wrap::Mirror => 1.0 - (at.rem_euclid(2.0) - 1.0).abs(),
+        };
+        ((at * side as f32) as u32).min(side - 1)
+    };
+    let [u, v] = mesh_material.color_wrap;
+    map.get_pixel(texel(uv.x, u, map.width()), texel(uv.y, v, map.height()))
+        .0
+}
+
+#[inline(always)]
+fn alpha(corners: [&Vertex; 3], weights: Vec2, mesh_material: &MeshMaterial) -> f32 {
+    /// An alpha of 1 may come out just under that once it is interpolated.
+    const ROUNDING: f32 = 1.00001;
+    f32::from(color_at(corners, weights, mesh_material)[3]) / 255.0
+        * blend(corners, weights, Vertex::alpha)
+        * ROUNDING
+}
+
+fn mips(mut texels: Vec<Texel>, seed: u32) -> Vec<Vec<[u8; 8]>> {
+    let mut mips = Vec::new();
+    for side in (0..IMPOSTOR_MIPS).map(|mip| IMPOSTOR_SIDE >> mip) {
+        // A texel is kept with the chance that it is covered, so that a crown keeps its density
+        // (Wyman and McGuire, "Hashed Alpha Testing", 2017).
+        let pack =
+            |(index, texel): (u32, &Texel)| match unit2(mix(index ^ mix(seed))).x < texel.cover {
+                true => texel.pack(),
+                false => [0; 8],
+            };
+        mips.push((0..).zip(&texels).map(pack).collect());
+        let coarse = |index: usize| {
+            let first = index / (side / 2) * 2 * side + index % (side / 2) * 2;
+            let mut mean = Texel::default();
+            for step in [0, 1, side, side + 1] {
+                mean.add_quarter(&texels[first + step]);
+            }
+            mean
+        };
+        texels = (0..side * side / 4).map(coarse).collect();
+    }
+    mips
+}
+
+impl Texel {
+    fn add_quarter(&mut self, other: &Self) {
+        self.cover += 0.25 * other.cover;
+        self.depth += 0.25 * other.depth;
+        self.color += 0.25 * other.color;
+        self.normal += 0.25 * other.normal;
+        self.openness += 0.25 * other.openness;
+        self.leaf += 0.25 * other.leaf;
+    }
+
+    /// The square root of the colour, and the depth from 1 to 255; then the normal, and the openness
+    /// with whether it is a leaf in its lowest bit.
+    fn pack(&self) -> [u8; 8] {
+        let color = self.color / self.cover;
+        let [r, g, b] = [color.x, color.y, color.z].map(|it| unorm(it.sqrt()));
+        let [x, y, z] = super::pack_normal(self.normal).map(i8::cast_unsigned);
+        let depth = unorm(0.5 + 0.5 * self.depth / self.cover).max(1);
+        let last = unorm(self.openness / self.cover) & !1 | u8::from(self.leaf > 0.5 * self.cover);
+        [r, g, b, depth, x, y, z, last]
+    }
+}
