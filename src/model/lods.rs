@@ -13,7 +13,7 @@ const FIRST_ERROR: f32 = 0.001;
 /// The error of each level, as a multiple of the last's.
 const ERROR_STEP: f32 = 2.0;
 /// Leaves are thinned out, and the rest enlarged, until they span this many errors.
-pub(crate) const LEAF_ERRORS: f32 = 11.0;
+const LEAF_ERRORS: f32 = 11.0;
 /// With fewer leaves than this, a crown loses its outline.
 const FEWEST_LEAVES: usize = 48;
 /// A level that an artist made is drawn once its mean triangle is this many errors across.

@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use image::RgbaImage;
 
-pub(crate) use lods::{LEAF_ERRORS, compact, pieces};
+pub(crate) use lods::{compact, pieces};
 pub(crate) use meshlets::{MESHLET_SIZE, Meshlet, build_meshlets};
 
 /// A corner of a triangle, laid out as the GPU reads it.

@@ -17,7 +17,7 @@ choice! {
 choice! {
     /// A texture that Sward generates.
     BuiltInTexture {
-        /// Loam with pebbles.
+        /// Loam with clods and stones.
         Soil,
         /// Thatch with low shoots.
         Turf,
@@ -29,6 +29,12 @@ choice! {
         Sand,
         /// Soft drifts.
         Snow,
+        /// Dead leaves, needles and twigs.
+        Litter,
+        /// Angular stones.
+        Scree,
+        /// Small stones, rolled into dust.
+        Gravel,
     }
 }
 

@@ -17,10 +17,20 @@ choice! {
         Fern,
         /// A leafy bush about 1.8 m tall.
         Shrub,
-        /// A conifer about 16 m tall.
+        /// A Scots pine about 16 m tall.
         Pine,
         /// A spreading broad-leaved tree about 13 m tall.
         Oak,
+        /// A slim, white-barked tree with hanging twigs, about 15 m tall.
+        Birch,
+        /// A narrow, dark conifer about 20 m tall.
+        Spruce,
+        /// A hedge shrub about 3.5 m tall and 4 m wide, leafy to the ground.
+        Hawthorn,
+        /// A smooth-barked broad-leaved tree about 19 m tall.
+        Beech,
+        /// A Lombardy poplar: a column about 22 m tall.
+        Poplar,
     }
 }
 

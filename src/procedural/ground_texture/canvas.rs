@@ -123,6 +123,29 @@ impl Canvas {
         }
     }
 
+    /// Lays down a flat thing that fits in `radius` pixels, with its middle at `height`. `shape` is
+    /// given a point within the unit circle, and returns how far inside the outline that is, its
+    /// height above the middle, both in radii, and its colour.
+    pub fn flake(
+        &mut self,
+        center: Vec2,
+        radius: f32,
+        height: f32,
+        shape: impl Fn(Vec2) -> (f32, f32, Vec3),
+    ) {
+        let reach = radius as i32 + 1;
+        for y in -reach..=reach {
+            for x in -reach..=reach {
+                let pixel = center.as_ivec2() + IVec2::new(x, y);
+                let offset = (pixel.as_vec2() + 0.5 - center) / radius;
+                if offset.length_squared() < 1.0 {
+                    let (inside, rise, color) = shape(offset);
+                    self.cover(pixel, height + rise * radius, color, inside * radius);
+                }
+            }
+        }
+    }
+
     pub fn strand(&mut self, strand: &Strand) {
         let steps = strand.length.max(1.0) as u32;
         let turn = Vec2::from_angle(strand.curl / steps as f32);

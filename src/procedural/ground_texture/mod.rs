@@ -1,6 +1,7 @@
 //! The textures of one layer of a ground material, generated or made from a photograph.
 
 mod canvas;
+mod debris;
 mod encode;
 mod field;
 mod recipes;

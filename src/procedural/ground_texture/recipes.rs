@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec3};
 
-use super::TEXTURE_SIDE;
 use super::canvas::{Canvas, Rng, Strand};
 use super::field::{Cells, Field, grain};
+use super::{TEXTURE_SIDE, debris};
 use crate::math::hash::{mix, unit2};
 use crate::math::smoothstep;
 use crate::scene::BuiltInTexture;
@@ -19,6 +19,9 @@ pub fn paint(texture: BuiltInTexture) -> Canvas {
         BuiltInTexture::Moss => moss(),
         BuiltInTexture::Sand => sand(),
         BuiltInTexture::Snow => snow(),
+        BuiltInTexture::Litter => debris::litter(),
+        BuiltInTexture::Scree => debris::scree(),
+        BuiltInTexture::Gravel => debris::gravel(),
     }
 }
 
@@ -34,7 +37,7 @@ const STRAW: [Vec3; 3] = [
     vec3(0.3, 0.23, 0.11),
 ];
 
-/// Crumbs of loam with pebbles and scraps of straw.
+/// Clods and crumbs of loam, with stones and scraps of straw.
 fn soil() -> Canvas {
     let (lumps, damp) = (
         Field::fractal(1, [8, 8], 0.54),
@@ -52,6 +55,18 @@ fn soil() -> Canvas {
     // Crumbs and pebbles gather in drifts, with washed ground between.
     let gathers =
         |rng: &mut Rng, at: Vec2| damp.at(at.y as i32, at.x as i32) > rng.between(-1.8, 1.4);
+    // A clod is a few lumps that have stuck together, and has dried paler than the ground.
+    for _ in 0..420 {
+        let (center, radius) = (rng.pixel(), rng.size(6.0, 22.0));
+        if gathers(&mut rng, center) {
+            let color = canvas.color_at(center) * rng.between(1.0, 1.25);
+            for _ in 0..4 {
+                let lump = center + rng.direction() * radius * 0.55;
+                let radius = radius * rng.between(0.5, 0.9);
+                canvas.stone(&mut rng, lump, radius, 0.55, color);
+            }
+        }
+    }
     for _ in 0..14_000 {
         let (center, radius) = (rng.pixel(), rng.size(1.3, 9.0));
         if gathers(&mut rng, center) {
@@ -66,12 +81,17 @@ fn soil() -> Canvas {
             canvas.stone(&mut rng, center, radius, 0.8, dusty);
         }
     }
-    litter(&mut canvas, &mut rng, 170);
+    for _ in 0..22 {
+        let (center, radius) = (rng.pixel(), rng.size(7.0, 20.0));
+        let dusty = rng.color(&PEBBLES).lerp(canvas.color_at(center), 0.25);
+        canvas.stone(&mut rng, center, radius, 0.7, dusty * 1.15);
+    }
+    drop_straw(&mut canvas, &mut rng, 170);
     canvas
 }
 
 /// Drops scraps of straw.
-fn litter(canvas: &mut Canvas, rng: &mut Rng, count: u32) {
+fn drop_straw(canvas: &mut Canvas, rng: &mut Rng, count: u32) {
     for _ in 0..count {
         let (root, color) = (rng.pixel(), rng.color(&STRAW));
         canvas.strand(&Strand {
@@ -232,7 +252,7 @@ fn moss() -> Canvas {
             });
         }
     }
-    litter(&mut canvas, &mut rng, 50);
+    drop_straw(&mut canvas, &mut rng, 50);
     canvas
 }
 

@@ -1,13 +1,11 @@
 //! The built-in rocks and plants.
 
 mod boulder;
-mod broadleaf;
 mod fern;
 mod paint;
-mod pine;
-mod plant;
-mod sky_occlusion;
+mod tree;
 
+use self::tree::species;
 use crate::model::Model;
 use crate::scene::BuiltInModel;
 
@@ -16,9 +14,14 @@ pub(crate) fn generate(kind: BuiltInModel) -> Model {
     match kind {
         BuiltInModel::Boulder => boulder::generate(),
         BuiltInModel::Fern => fern::generate(),
-        BuiltInModel::Shrub => broadleaf::generate(&broadleaf::SHRUB),
-        BuiltInModel::Pine => pine::generate(),
-        BuiltInModel::Oak => broadleaf::generate(&broadleaf::OAK),
+        BuiltInModel::Shrub => tree::generate(&species::SHRUB),
+        BuiltInModel::Pine => tree::generate(&species::PINE),
+        BuiltInModel::Oak => tree::generate(&species::OAK),
+        BuiltInModel::Birch => tree::generate(&species::BIRCH),
+        BuiltInModel::Spruce => tree::generate(&species::SPRUCE),
+        BuiltInModel::Hawthorn => tree::generate(&species::HAWTHORN),
+        BuiltInModel::Beech => tree::generate(&species::BEECH),
+        BuiltInModel::Poplar => tree::generate(&species::POPLAR),
     }
 }
 

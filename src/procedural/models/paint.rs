@@ -3,14 +3,13 @@
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2, Vec2, Vec3};
+use glam::{Affine2, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 
-use crate::math::hash::{gradient_noise, hash_cell, unit2};
 use crate::math::smoothstep;
-use crate::model::{MeshMaterial, unorm};
+use crate::model::MeshMaterial;
 
-const SIDE: u32 = 512;
+pub(super) const SIDE: u32 = 512;
 
 /// A square picture from (0, 0) at the bottom left to (1, 1).
 pub(super) struct Canvas {
@@ -59,6 +58,52 @@ impl Canvas {
         }
     }
 
+    /// An opaque canvas that tiles. `surface` has a linear colour and a height in texels for each
+    /// texel, in rows from the bottom.
+    pub fn relief(surface: &[(Vec3, f32)]) -> Self {
+        let height = |x: u32, y: u32| surface[(y % SIDE * SIDE + x % SIDE) as usize].1;
+        let texel = |index: u32| {
+            let (x, y) = (index % SIDE, index / SIDE);
+            Texel {
+                color: surface[index as usize].0,
+                alpha: 1.0,
+                tilt: height(x, y) - Vec2::new(height(x + 1, y), height(x, y + 1)),
+            }
+        };
+        Self {
+            texels: (0..SIDE * SIDE).map(texel).collect(),
+        }
+    }
+
+    /// Copies a square of the picture to elsewhere in it, shaded and tilted. `source` and `target`
+    /// each place the unit square in the picture.
+    pub fn stamp(&mut self, source: Affine2, target: Affine2, shade: f32, tilt: Vec2) {
+        let side = SIDE as f32;
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
+        let corners = corners.map(|corner| target.transform_point2(corner) * side);
+        let min = corners.into_iter().fold(Vec2::MAX, Vec2::min).as_uvec2();
+        let max = corners.into_iter().fold(Vec2::MIN, Vec2::max).as_uvec2();
+        let to_square = target.inverse();
+        for y in min.y..max.y.min(SIDE) {
+            for x in min.x..max.x.min(SIDE) {
+                let at = to_square.transform_point2((Vec2::new(x as f32, y as f32) + 0.5) / side);
+                if at.min_element() < 0.0 || at.max_element() >= 1.0 {
+                    continue;
+                }
+                let from = (source.transform_point2(at) * side).as_uvec2();
+                let texel =
+                    self.texels[(from.y.min(SIDE - 1) * SIDE + from.x.min(SIDE - 1)) as usize];
+                if texel.alpha > 0.5 {
+                    self.texels[(y * SIDE + x) as usize] = Texel {
+                        color: texel.color * shade,
+                        alpha: 1.0,
+                        tilt: texel.tilt + tilt,
+                    };
+                }
+            }
+        }
+    }
+
     /// Paints a plain stem.
     pub fn stem(&mut self, from: Vec2, to: Vec2, width: f32, color: Vec3) {
         self.stroke(&Stroke {
@@ -92,6 +137,9 @@ impl Canvas {
             }
             let half_width = reach * (stroke.outline)(along);
             let cover = (half_width - across.abs() + 0.5).clamp(0.0, 1.0);
+            if cover == 0.0 {
+                continue;
+            }
             let side_vein = ((along - across.abs() / length) * 7.0 * TAU)
                 .cos()
                 .max(0.0)
@@ -120,16 +168,21 @@ impl Canvas {
         }
     }
 
-    fn finish(self) -> MeshMaterial {
-        let image = |pixel: fn(Texel) -> [f32; 4]| {
+    /// The material of an opaque surface that shows this picture.
+    pub fn finish(self) -> MeshMaterial {
+        const STEPS: usize = 4096;
+        let gamma: [f32; STEPS] =
+            std::array::from_fn(|step| (step as f32 / STEPS as f32).powf(1.0 / 2.2));
+        let encode = |linear: f32| gamma[((linear * STEPS as f32) as usize).min(STEPS - 1)];
+        let image = |pixel: &dyn Fn(Texel) -> [f32; 4]| {
             let texel = |x, y| self.texels[((SIDE - 1 - y) * SIDE + x) as usize];
             Some(Arc::new(RgbaImage::from_fn(SIDE, SIDE, |x, y| {
-                Rgba(pixel(texel(x, y)).map(unorm))
+                Rgba(pixel(texel(x, y)).map(|value| (value * 255.0 + 0.5) as u8))
             })))
         };
         MeshMaterial {
-            color_map: image(|texel| texel.color.powf(1.0 / 2.2).extend(texel.alpha).into()),
-            normal_map: image(|texel| {
+            color_map: image(&|texel| texel.color.map(encode).extend(texel.alpha).into()),
+            normal_map: image(&|texel| {
                 (texel.tilt.extend(1.0).normalize() * 0.5 + 0.5)
                     .extend(1.0)
                     .into()
@@ -137,55 +190,4 @@ impl Canvas {
             ..MeshMaterial::default()
         }
     }
-}
-
-/// Tiling bark: `plates` across and up the picture, in two linear colours, parted by dark furrows.
-pub(super) fn bark(plates: IVec2, colors: [Vec3; 2]) -> MeshMaterial {
-    let point = |index: u32| Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) / SIDE as f32;
-    let surface = |point: Vec2| {
-        let noise = |period: i32, seed| {
-            gradient_noise(DVec2::from(point) * f64::from(period), period, seed)
-        };
-        let (coarse, fine) = (noise(8, 1), noise(32, 2));
-        let warped =
-            point * plates.as_vec2() + Vec2::new(coarse * 0.22 + fine * 0.09, noise(16, 3) * 0.16);
-        let (mut nearest, mut second, mut shade) = (f32::MAX, f32::MAX, 0.0);
-        for neighbour in 0..9 {
-            let cell = warped.floor().as_ivec2() + IVec2::new(neighbour % 3, neighbour / 3) - 1;
-            let jitter = unit2(hash_cell(cell.rem_euclid(plates), 9));
-            let distance = warped.distance(cell.as_vec2() + jitter);
-            second = second.min(distance.max(nearest));
-            if distance < nearest {
-                (nearest, shade) = (distance, (jitter.x * 37.0).fract());
-            }
-        }
-        let plate = smoothstep(0.0, 0.3, second - nearest);
-        let flakes = ((coarse + fine * 0.6 + shade) * 3.0).floor() / 3.0;
-        let grain = noise(128, 4);
-        let color = colors[0].lerp(
-            colors[1],
-            (shade * 0.5 + flakes * 0.35 + 0.1).clamp(0.0, 1.0),
-        );
-        (
-            color * (0.25 + 0.75 * plate) * (1.0 + grain * 0.25),
-            plate * (1.0 + flakes * 0.3) + grain * 0.05,
-        )
-    };
-    let surface: Vec<(Vec3, f32)> = (0..SIDE * SIDE)
-        .map(|index| surface(point(index)))
-        .collect();
-    let height = |x: u32, y: u32| surface[(y % SIDE * SIDE + x % SIDE) as usize].1;
-    let texel = |index: u32| {
-        let (x, y) = (index % SIDE, index / SIDE);
-        let fall = height(x, y) - Vec2::new(height(x + 1, y), height(x, y + 1));
-        Texel {
-            color: surface[index as usize].0,
-            alpha: 1.0,
-            tilt: fall * 6.0,
-        }
-    };
-    Canvas {
-        texels: (0..SIDE * SIDE).map(texel).collect(),
-    }
-    .finish()
 }
