@@ -55,7 +55,7 @@ void main() {
             kept = mix(1.0, kept_light(hit, reaching, engine_normal(pixel, depth)), presence) * (1.0 - share);
             if (share > 0.0) {
                 in_front = share * far_field(foliage_at(hit), hit.ground_normal, hit.canopy, hit.to_eye,
-                                         light.sun * reaching.sun_on_top, reaching.sky_outside);
+                                         light.sun * reaching.sun_on_top, reaching.sky_outside * reaching.sky_tint);
             }
         }
         if (sky_frame.is_drawn != 0u) {

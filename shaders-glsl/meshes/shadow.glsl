@@ -61,14 +61,13 @@ float mesh_sunlight(Surface surface, Footing footing, float sun_rise, float hot)
 }
 
 // The share of the sky that meshes leave to a point near the ground. Higher up, vertices carry it.
-float mesh_skylight(vec3 position, vec3 normal, float height_m) {
+float mesh_skylight(vec3 position, float height_m) {
     // Some light comes through leaves, and some bounces off rock.
     const float MAX_HIDDEN = 0.55;
     const vec2 HEIGHT_FADE_M = vec2(1.0, 7.0);  // the map holds for the ground, and less for what is above it
     vec3 at = map_from_local(VIEW_OVERHEAD, position);
-    float light = 1.0 - MAX_HIDDEN * fade_out(HEIGHT_FADE_M.x, HEIGHT_FADE_M.y, height_m)
-                      * textureLod(sky_occlusion, at.xy / float(mesh_frame.map_side), 0.0).x;
-    return mesh_frame.woods.kind_count > 0u ? min(light, woods_skylight(position, normal, height_m)) : light;
+    return 1.0 - MAX_HIDDEN * fade_out(HEIGHT_FADE_M.x, HEIGHT_FADE_M.y, height_m)
+               * textureLod(sky_occlusion, at.xy / float(mesh_frame.map_side), 0.0).x;
 }
 
 #endif

@@ -21,8 +21,16 @@ float woods_skylight(vec3 position, vec3 normal, float height_m) {
     const float OUTLOOK_M = 7.0;
     // From the tops to the floor of a closed wood, which keeps a fifth of the light.
     const float OPTICAL_DEPTH = 1.6;
+    if (mesh_frame.woods.kind_count == 0u) return 1.0;
     vec2 woods = depth_in_woods(position.xz + normal.xz * OUTLOOK_M, height_m);
     return exp(-OPTICAL_DEPTH * woods.x * woods.y);
+}
+
+// The light that leaves pass on to where this share of the sky is `open`, over that share, for each unit
+// of sun and sky on the tree tops. It makes the shade of a wood green, where the sky alone would leave it blue.
+vec3 woods_glow(float open) {
+    const vec3 ON_THE_FLOOR = vec3(0.055, 0.065, 0.016);
+    return ON_THE_FLOOR * ((1.0 - open) / open);
 }
 
 // The share of the sun that they leave it, where no shadow map says. `sun_rise` is the sine of the sun's

@@ -23,6 +23,7 @@ struct PostFrame {
     Defocus defocus;
     uvec2 size_px;
     float bloom;
+    float gain;  // what the camera opens up by under trees
     float shutter_steps;  // how long the shutter is open, over the time that motion vectors span
     uint streak_tile_px;
 };

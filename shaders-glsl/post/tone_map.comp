@@ -75,6 +75,7 @@ void main() {
         for (uint index = 0u; index < BLOOM_STEPS; index++) sum += smooth_glow(uv, int(index * BLOOM_STRIDE));
         radiance = mix(radiance, sum / float(BLOOM_STEPS), post_frame.bloom);
     }
+    radiance *= post_frame.gain;
     if (HAS_WHITE_BALANCE) radiance = max(mat3(post_frame.white_balance) * radiance, 0.0);
     // The dither stands still, so that a still picture does.
     float noise = (dither(uvec2(pixel), 0u) - 0.5) / 255.0;

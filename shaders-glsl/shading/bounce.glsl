@@ -68,7 +68,7 @@ TwoStream two_stream(Canopy canopy, float sun_rise) {
 
 // `left` is exp(-extinctions * A), or its mean. `open` is the share of the sky that is seen there
 // directly, whose light, and that of the land, `sky_response` has already counted.
-Bounce plant_bounce(Canopy canopy, TwoStream streams, vec3 sunlight, float skylight, float sun_rise, vec4 left, float open) {
+Bounce plant_bounce(Canopy canopy, TwoStream streams, vec3 sunlight, vec3 skylight, float sun_rise, vec4 left, float open) {
     float of_sun = streams.extinctions.w;
     // What the leaves take from the sun, which falls on their sides even when it is level.
     const float LEVEL_RISE = 0.03;
@@ -87,7 +87,7 @@ Bounce plant_bounce(Canopy canopy, TwoStream streams, vec3 sunlight, float skyli
 }
 
 // `sunlight` and `skylight` are what reaches the top of the canopy.
-Bounce canopy_bounce(Canopy canopy, TwoStream streams, Penetration reaching, vec3 sunlight, float skylight, float sun_rise) {
+Bounce canopy_bounce(Canopy canopy, TwoStream streams, Penetration reaching, vec3 sunlight, vec3 skylight, float sun_rise) {
     Bounce of_blades = blade_bounce(canopy, sunlight, sun_rise, reaching.blade_bounce);
     if (!HAS_PLANTS) return of_blades;
     Bounce of_plants = plant_bounce(canopy, streams, sunlight, skylight, sun_rise, reaching.streams, reaching.sky);

@@ -160,7 +160,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
 }
 
 // The canopy's radiance. `sunlight` and `skylight` are what hills, clouds and taller plants leave.
-vec3 far_field(Foliage foliage, vec3 ground_normal, Canopy canopy, vec3 to_eye, vec3 sunlight, float skylight) {
+vec3 far_field(Foliage foliage, vec3 ground_normal, Canopy canopy, vec3 to_eye, vec3 sunlight, vec3 skylight) {
     float sun_rise = dot(frame.sun, ground_normal);
     TwoStream streams = two_stream(canopy, sun_rise);
     Penetration seen = seen_penetration(canopy, streams, ground_normal, to_eye, foliage.prominence);

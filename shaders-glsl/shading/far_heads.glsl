@@ -17,7 +17,7 @@ float head_cover(Canopy canopy, float view_rise) {
 }
 
 // The radiance of blades' heads, which stand clear of the leaves.
-vec3 blade_heads(Canopy canopy, Clump clump, vec3 to_eye, float view_rise, vec3 sunlight, float skylight) {
+vec3 blade_heads(Canopy canopy, Clump clump, vec3 to_eye, float view_rise, vec3 sunlight, vec3 skylight) {
     // How deep among the others the heads that are seen lie: from the side, more from above, and more in a short clump.
     const float SIDE_SUNK = 0.32, OVERHEAD_SUNK = 0.25, SHORT_SUNK = 0.5;
     Surface head = plain_surface(vec3(0.0), head_normal(to_eye, vec3(0.0)), 0.0);
@@ -28,7 +28,7 @@ vec3 blade_heads(Canopy canopy, Clump clump, vec3 to_eye, float view_rise, vec3 
 }
 
 // The radiance of plants' heads, which share some of the shade that is `seen` among the leaves.
-vec3 plant_heads(Canopy canopy, Penetration seen, Bounce bounce, vec3 to_eye, vec3 sunlight, float skylight) {
+vec3 plant_heads(Canopy canopy, Penetration seen, Bounce bounce, vec3 to_eye, vec3 sunlight, vec3 skylight) {
     // The share of that shade that a lone head escapes, and how fast their own area takes that away.
     const float CLEAR = 0.647, CROWDING = 2.554;
     // A gain on its colour; its gloss; and the tangent of its lean.

@@ -22,6 +22,7 @@ struct LightVisibility {
     float sun_on_top;   // and past plants that stand above the canopy
     float sun;          // and past the grass too
     float sky;
+    vec3 sky_tint;      // what the leaves of a wood add to both shares of the sky
     Bounce bounce;
 };
 
@@ -124,9 +125,13 @@ LightVisibility light_visibility(Hit hit) {
     const float NORMAL_OFFSET_M = 0.02;  // lifts a body's surface clear of its own shadow
     reaching.sun_outside = hills.x * cloud_shadow(position) * body_shadow(position + hit.surface.normal * NORMAL_OFFSET_M);
     float sun_rise = dot(frame.sun, hit.ground_normal);
+    reaching.sky_tint = vec3(1.0);
     if (HAS_MESHES) {
+        float lifted_m = hit.footing.lift_m + height_m;
+        float open = woods_skylight(position, is_mesh(hit.kind) ? hit.surface.normal : UP, lifted_m);
+        if (open < 1.0) reaching.sky_tint += woods_glow(open) * (1.0 + light.sun * (hills.x * saturate(sun_rise) / PI) / (ambient_light(UP) + 1e-9));
         if (reaching.sun_outside > 0.0) reaching.sun_outside *= mesh_sunlight(hit.surface, hit.footing, sun_rise, hot_spot(hit.to_eye));
-        hills.y *= mesh_skylight(position, is_mesh(hit.kind) ? hit.surface.normal : UP, hit.footing.lift_m + height_m);
+        hills.y *= min(open, mesh_skylight(position, lifted_m));
     }
     reaching.sky_outside = hills.y;
 
@@ -142,7 +147,7 @@ LightVisibility light_visibility(Hit hit) {
         through = mixed(seen, through, own);
     }
     reaching.sun = reaching.sun_outside * through.sun;
-    reaching.bounce = canopy_bounce(hit.canopy, streams, through, light.sun * reaching.sun_outside, hills.y, sun_rise);
+    reaching.bounce = canopy_bounce(hit.canopy, streams, through, light.sun * reaching.sun_outside, hills.y * reaching.sky_tint, sun_rise);
     // The grass's glow fades out between these heights, as multiples of its own.
     const vec2 BOUNCE_REACH = vec2(1.0, 2.5);
     float in_reach = hit.kind == KIND_PLANT ? 1.0 : fade_out(BOUNCE_REACH.x, BOUNCE_REACH.y, height_m / (hit.canopy.top_m + 0.01));

@@ -57,14 +57,14 @@ vec3 light_hit(Hit hit) {
                        ? MAX_AVERAGING * fade_out(AVERAGED_PX.x, AVERAGED_PX.y, leaf_width_px(hit)) : 0.0;
         if (max(far_share, averaged) > LEAST_SHARE) {
             Foliage foliage = foliage_at(hit);
-            far = far_field(foliage, hit.ground_normal, hit.canopy, hit.to_eye, sunlight, reaching.sky_outside);
+            far = far_field(foliage, hit.ground_normal, hit.canopy, hit.to_eye, sunlight, reaching.sky_outside * reaching.sky_tint);
             sun = mix(sun, foliage.sun_response, averaged);
             sky = mix(sky, foliage.sky_response, averaged);
         } else {
             far_share = 0.0;
         }
     }
-    vec3 ambient = max(sky * reaching.sky + bounce_response(surface, reaching.bounce), 0.0);
+    vec3 ambient = max(sky * reaching.sky * reaching.sky_tint + bounce_response(surface, reaching.bounce), 0.0);
     return mix(sun * light.sun * reaching.sun + ambient, far, far_share);
 }
 

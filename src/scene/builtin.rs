@@ -4,10 +4,10 @@ use serde_json::{Map, Value};
 
 use super::assets::{PLANTS, builtin_names, text};
 use super::check::Mistake;
-use super::{FIRST_VERSION, Material, Named, parts, suggest};
+use super::{FIRST_VERSION, Material, Named, Scene, parts, suggest};
 
 /// The materials of a scene that names none, lowest first.
-const DEFAULT_MATERIALS: &[&str] = &["turf", "soil", "sand", "rock", "snow"];
+const DEFAULT_MATERIALS: &[&str] = &["turf", "litter", "soil", "sand", "rock", "snow"];
 
 /// The built-ins that the entries of one of a scene's named tables start from.
 #[derive(Clone, Copy)]
@@ -82,11 +82,19 @@ pub(super) fn merge(under: &mut Value, over: Value) {
     }
 }
 
-/// The materials of a scene that names none. Only one with water has a beach.
-pub(super) fn default_materials(has_water: bool) -> Named<Material> {
+/// The materials of a scene that names none. Only one with water has a beach, and only one with trees
+/// has litter.
+pub(super) fn default_materials(has_water: bool, has_trees: bool) -> Named<Material> {
     let material = |name| serde_json::from_value(read("materials", name).ok()?).ok();
     (DEFAULT_MATERIALS.iter())
-        .filter(|&&name| has_water || name != "sand")
+        .filter(|&&name| (has_water || name != "sand") && (has_trees || name != "litter"))
         .map(|&name| (name.into(), material(name).expect("built-ins are tested")))
         .collect()
+}
+
+impl Scene {
+    /// The materials that it would have if it named none.
+    pub(super) fn default_materials(&self) -> Named<Material> {
+        default_materials(self.water.level.is_some(), !self.trees.is_empty())
+    }
 }

@@ -13,6 +13,9 @@ use super::{
     Error, FIRST_VERSION, MAX_MATERIALS, MAX_SCENE_SPECIES, Scene, Terrain, VERSION, assets, text,
 };
 
+/// What a bare height file is covered with.
+const LANDSCAPE: &str = include_str!("../../assets/landscape.toml");
+
 impl Mistake {
     fn message(&self) -> String {
         match self.key.is_empty() {
@@ -42,13 +45,13 @@ impl From<Mistake> for Error {
 }
 
 impl Scene {
-    /// Opens a built-in scene by name, a scene `.toml`, or a height file, which gets meadow grass.
+    /// Opens a built-in scene by name, a scene `.toml`, or a height file, which gets grass, woods and rock.
     pub fn open(spec: impl AsRef<Path>) -> Result<Self, Error> {
         let path = spec.as_ref();
         match source(path)? {
             Some(text) => Self::parse(&text, path),
             None => {
-                let mut scene = Self::default();
+                let mut scene = Self::parse(LANDSCAPE, path)?;
                 scene.terrain.file = Some(path.into());
                 Ok(scene)
             }
@@ -169,7 +172,9 @@ impl Scene {
             .as_object()
             .is_none_or(|it| it.is_empty())
         {
-            let materials = builtin::default_materials(!value["water"]["level"].is_null());
+            let has_trees = value["trees"].as_object().is_some_and(|it| !it.is_empty());
+            let materials =
+                builtin::default_materials(!value["water"]["level"].is_null(), has_trees);
             value["materials"] = json!(materials);
         }
         Ok(value)
@@ -191,6 +196,7 @@ impl Scene {
         }
         self.sun.check_date()?;
         self.check_plants()?;
+        self.check_trees()?;
         self.check_models()
     }
 }

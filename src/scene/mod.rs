@@ -121,7 +121,7 @@ table! {
         /// The shape of the ground.
         terrain: Terrain = Terrain::default(),
         /// What the ground is made of, by name. Later materials cover earlier ones.
-        materials: Named<Material> = builtin::default_materials(false),
+        materials: Named<Material> = builtin::default_materials(false, false),
         /// Layers that add rock to the ground or cut it away, in order.
         volumes: Vec<Volume> = Vec::new(),
         /// Models that are placed one by one.

@@ -47,9 +47,8 @@ impl Scene {
             }
         }
         let mut scene = Self::from_value(value)?;
-        let [had_water, has_water] = [&*self, &scene].map(|it| it.water.level.is_some());
-        if had_water != has_water && scene.materials == builtin::default_materials(had_water) {
-            scene.materials = builtin::default_materials(has_water);
+        if scene.materials == self.default_materials() {
+            scene.materials = scene.default_materials();
         }
         *self = scene;
         Ok(())

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::keys::{self, Key, Kind, Table};
 use super::save::literal;
-use super::{Error, Scene, builtin};
+use super::{Error, Scene};
 
 const COMMENT_COLUMNS: usize = 100;
 
@@ -22,7 +22,7 @@ impl Scene {
     pub fn to_commented_toml(&self, file: impl AsRef<Path>) -> Result<String, Error> {
         self.validate()?;
         let mut value = self.to_value_in(file.as_ref());
-        if self.materials == builtin::default_materials(self.water.level.is_some()) {
+        if self.materials == self.default_materials() {
             value["materials"] = Map::new().into();
         }
         let mut writer = Writer {

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{BuiltInModel, Color, Rule, table};
+use super::check::Mistake;
+use super::{BuiltInModel, Color, Rule, Scene, suggest, table};
 
 /// The most kinds of tree that one scene can hold.
 pub(crate) const MAX_TREES: usize = 8;
@@ -30,7 +31,36 @@ table! {
         /// How much it bends in the wind: 0 is rigid and 1 like a tree.
         #[schemars(range(min = 0.0, max = 10.0))]
         sway: f32 = 1.0,
+        /// An earlier kind that it mixes with. It then takes its share from that kind's ground alone, so the
+        /// wood keeps its outline.
+        among: Option<String> = None,
         /// Where it grows. Trees keep clear of water, rock volumes and `exclude`.
         grows: Rule = Rule::default(),
+    }
+}
+
+impl Scene {
+    pub(super) fn check_trees(&self) -> Result<(), Mistake> {
+        for (index, (name, kind)) in self.trees.iter().enumerate() {
+            let earlier = || self.trees.keys().take(index).map(String::as_str);
+            if let Some(host) = kind
+                .among
+                .as_deref()
+                .filter(|host| !earlier().any(|it| it == *host))
+            {
+                let hint = if index == 0 {
+                    "put that kind first".into()
+                } else {
+                    suggest(host, earlier())
+                };
+                let problem =
+                    format!("is \"{host}\", which is not among the trees before it; {hint}");
+                return Err(Mistake::new(problem)
+                    .under("among")
+                    .under(name)
+                    .under("trees"));
+            }
+        }
+        Ok(())
     }
 }

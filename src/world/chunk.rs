@@ -127,6 +127,14 @@ impl Chunk {
         f32::from(weights.map(u16::from).iter().sum::<u16>()) / 255.0
     }
 
+    /// The same between samples, at a position in cells from the corner.
+    pub(crate) fn shade_near(&self, cells: Vec2) -> f32 {
+        let share = |([x, z], weight): ([i32; 2], f32)| {
+            weight * self.shade(z as usize * SAMPLES_SIDE + x as usize)
+        };
+        Self::corners(cells).map(share).iter().sum()
+    }
+
     /// The height of the sample `x` cells east and `z` south of the corner, each from -1 to 65.
     pub(crate) fn height(&self, x: i32, z: i32) -> f32 {
         self.heights[(z + 1) as usize * HEIGHTS_SIDE + (x + 1) as usize]

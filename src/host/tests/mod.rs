@@ -26,3 +26,4 @@ mod sky;
 mod soundness;
 mod trampling;
 mod wind;
+mod woods;

@@ -28,6 +28,8 @@ pub struct Outlook {
     pub sun: Vec3,
     /// Changes whenever the ground does.
     pub ground_revision: u64,
+    /// Whether the camera, the wind and the scene are as they were in the last frame.
+    pub is_still: bool,
     /// Of each map, in texels.
     pub side: u32,
 }
@@ -68,7 +70,7 @@ impl Maps {
             let center_m = outlook.eye_m + (outlook.forward * lead_m).as_dvec3();
             let may_wait = view != self.turn;
             let holds = |drawn: &Drawn| {
-                is_kept
+                (is_kept || outlook.is_still && drawn.ground_revision == outlook.ground_revision)
                     && drawn.light == light
                     && drawn.center_m.distance(center_m) < f64::from(SLACK * reach_m)
                     && (drawn.ground_revision == outlook.ground_revision || may_wait)

@@ -223,6 +223,7 @@ impl Meshes {
             forward,
             sun: frame.sun,
             ground_revision,
+            is_still: !plan.has_changed && !plan.has_new_shaders,
             side: map_side,
         };
         // A frame that starts afresh owes nothing to earlier ones.

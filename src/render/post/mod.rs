@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use ash::vk::{Format, ImageUsageFlags};
 use bytemuck::Zeroable;
-use glam::{Mat4, UVec2};
+use glam::{Mat4, UVec2, Vec3Swizzles};
 
 use self::depth_of_field::DepthOfField;
 use self::motion_blur::MotionBlur;
@@ -26,6 +26,7 @@ use crate::gpu::{
     Bindings, Commands, Descriptor, Device, Image, ImageDesc, Inputs, Kernel, Result, Retired,
     Sampling,
 };
+use crate::math::smoothstep;
 use crate::scene::{Scene, ToneMap};
 
 /// All that has the size of the output.
@@ -131,6 +132,7 @@ impl Post {
             defocus: defocus.unwrap_or(Defocus::zeroed()),
             white_balance: Mat4::from_mat3(adaptation.unwrap_or_default()),
             size_px: self.picture().size(),
+            gain: gain_under_trees(plan),
             bloom: if plan.preset.has_fine_detail {
                 scene.render.bloom
             } else {
@@ -231,6 +233,17 @@ impl Post {
             picture.size(),
         )
     }
+}
+
+/// A light meter under a closed wood reads several stops lower, and the camera makes up for some of
+/// them. It goes by the eye's place alone, so exposure never pumps as the view turns.
+fn gain_under_trees(plan: &Plan) -> f32 {
+    const STOPS: f32 = 2.4;
+    /// It opens up between these heights above the ground: from over the tree tops to under the crowns.
+    const HEIGHTS_M: [f32; 2] = [26.0, 3.0];
+    let eye_m = plan.lens.origin.as_dvec3() + plan.lens.eye.as_dvec3();
+    let shade = plan.ground.shade(eye_m.xz());
+    (STOPS * shade * shade * smoothstep(HEIGHTS_M[0], HEIGHTS_M[1], plan.lens.eye_height_m)).exp2()
 }
 
 impl Bindings for Post {

@@ -254,20 +254,31 @@ impl Residency {
 
     /// The height now shown by the finest level that has any, or 0 if none has.
     pub fn ground(&self, x: f64, z: f64) -> f32 {
-        let point_m = DVec2::new(x, z);
-        let (mut height_m, mut unfilled) = (0.0, 1.0);
-        for level in 0..LEVELS {
+        self.shown(0, DVec2::new(x, z), Chunk::surface_height)
+    }
+
+    /// The share of the ground round a point that trees claim, as it is now shown.
+    pub fn shade(&self, point_m: DVec2) -> f32 {
+        /// Its samples are about as far apart as trees are tall.
+        const LEVEL: usize = 4;
+        self.shown(LEVEL, point_m, Chunk::shade_near)
+    }
+
+    /// A value of the chunks at a point, from the level `finest` and those that stand in for it.
+    fn shown(&self, finest: usize, point_m: DVec2, of: fn(&Chunk, Vec2) -> f32) -> f32 {
+        let (mut value, mut unfilled) = (0.0, 1.0);
+        for level in finest..LEVELS {
             let key = ChunkKey::containing(level, point_m);
             let page = &self.pages[level * WINDOW_PAGES + slot_of(key.x, key.z)];
             if let Some(chunk) = page.chunk.as_ref().filter(|_| page.key == key) {
-                height_m += unfilled * page.fade * chunk.surface_height(key.cells_to(point_m));
+                value += unfilled * page.fade * of(chunk, key.cells_to(point_m));
                 unfilled *= 1.0 - page.fade;
                 if unfilled == 0.0 {
                     break;
                 }
             }
         }
-        height_m
+        value
     }
 
     /// Whether the ground shown at a point is, in part, a coarser level that stands in for its own.

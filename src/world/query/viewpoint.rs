@@ -31,6 +31,9 @@ const BACKDROP_M: [f64; 5] = [2500.0, 4000.0, 6000.0, 8500.0, 12000.0];
 /// A skyline with this rise to the metre is as good as any higher one.
 const BACKDROP_RISE: f32 = 0.12;
 
+/// About how high a wood stands.
+const WOODS_M: f32 = 22.0;
+
 struct Spot {
     point_m: DVec2,
     bearing_deg: f32,
@@ -119,6 +122,13 @@ impl World {
         Ok(bearings)
     }
 
+    /// The height of the ground at a point, with that of any woods on it.
+    fn skyline_at(&self, level: usize, point_m: DVec2) -> Result<f32, Error> {
+        let (key, chunk) = self.chunk_at(level, point_m)?;
+        let cells = key.cells_to(point_m);
+        Ok(chunk.surface_height(cells) + WOODS_M * chunk.shade_near(cells))
+    }
+
     /// The best view from a point, or `None` if nothing grows there.
     fn rate(
         &self,
@@ -138,13 +148,13 @@ impl World {
             return Ok(None);
         }
         let ground_m = chunk.surface_height(cells);
-        let footing = grass - 2.0 * (1.0 - normal(key, &chunk, cells).y);
+        let footing = grass - 2.0 * (1.0 - normal(key, &chunk, cells).y) - chunk.shade_near(cells);
 
         let mut views = Vec::with_capacity(bearings.len());
         for &(bearing_deg, backdrop) in bearings {
             let (way, mut view) = (heading(bearing_deg).as_dvec2(), 0.0);
             for distance_m in SOUNDINGS.map(|samples| samples * spacing_m(level)) {
-                let rise = (self.height_at(level, point_m + way * distance_m)? - ground_m)
+                let rise = (self.skyline_at(level, point_m + way * distance_m)? - ground_m)
                     / distance_m as f32;
                 // Ground that blocks the view is worse than ground that drops out of it.
                 view -= (rise - IDEAL_RISE).abs() + 2.0 * rise.max(0.0);
