@@ -47,7 +47,7 @@ void queue_model(uint index, Instance instance, uint view) {
     while (level < last && variants[instance.variant].lods[level + 1u].error_m <= tolerance) level++;
     MeshLod lod = variants[instance.variant].lods[level];
     MeshLod next = variants[instance.variant].lods[min(level + 1u, last)];
-    float fade = view == VIEW_PICTURE && level < last ? ramp(CROSS_FADE_START, 1.0, tolerance / next.error_m) : 0.0;
+    float fade = view == VIEW_PICTURE && level < last ? cross_fade(instance, tolerance / next.error_m) : 0.0;
     float split = mix(pictured, 1.0, fade);
     queue_meshlets(instance, Job(index, view, lod.first_meshlet, vec2(split, 1.0)), lod.meshlet_count);
     if (fade > 0.0) queue_meshlets(instance, Job(index, view, next.first_meshlet, vec2(pictured, split)), next.meshlet_count);

@@ -8,8 +8,13 @@
 layout(binding = BIND_VARIANTS) readonly buffer Variants { Variant variants[]; };
 layout(binding = BIND_IMPOSTORS) writeonly buffer Impostors { Impostor impostors[]; };
 
-// A level of detail, or an impostor, starts to fade in at this share of the distance where it takes over.
-const float CROSS_FADE_START = 0.8;
+// How far a level of detail, or an impostor, has faded in at this share of the distance by which it takes
+// over. A blend is blurred, so each copy has its own short stretch of the last fifth, and few blend at once.
+float cross_fade(Instance instance, float share) {
+    const float EARLIEST = 0.8, STRETCH = 0.06;
+    float start = mix(EARLIEST, 1.0 - STRETCH, instance.phase);
+    return ramp(start, start + STRETCH, share);
+}
 
 // The share of a copy's pixels in a view that its impostor draws.
 float impostor_share(Instance instance, uint view) {
@@ -23,7 +28,7 @@ float impostor_share(Instance instance, uint view) {
         || rotate(instance.rotation, UP).y < LEAST_UPRIGHT) return 0.0;
     vec2 size_m = variants[instance.variant].impostor_size_m * instance.scale;
     float texel_m = max(2.0 * max(size_m.x, size_m.y) / float(IMPOSTOR_SIDE), LEAST_TEXEL_M);
-    float share = ramp(CROSS_FADE_START, 1.0, tolerance_m(VIEW_PICTURE, instance.sphere) / texel_m);
+    float share = cross_fade(instance, tolerance_m(VIEW_PICTURE, instance.sphere) / texel_m);
     if (view == VIEW_PICTURE) return share;
     return float(share > 0.5 || view == VIEW_OVERHEAD || mesh_frame.maps[view].texel_m > COARSE_MAP * texel_m);
 }

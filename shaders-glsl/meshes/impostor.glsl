@@ -43,7 +43,7 @@ Billboard billboard_towards(Impostor impostor, vec3 direction) {
 // The texel at `at`, which runs from -1 to 1. `choice`, from 0 to 1, picks between two pictures that are
 // about as near.
 uvec2 impostor_texel(vec2 picture, int layer, int mip, vec2 at, float choice) {
-    const float DISSOLVE = 0.1;  // as a share of the step between pictures
+    const float DISSOLVE = 0.06;  // as a share of the step between pictures
     ivec2 nearest = ivec2(picture + 0.5 + DISSOLVE * (choice - 0.5));
     if (nearest.x == IMPOSTOR_BEARINGS) nearest.x = 0;
     int side = IMPOSTOR_SIDE >> mip;
@@ -98,7 +98,7 @@ vec2 sprite_point(Sprite sprite, ivec2 pixel) { return sprite.from_px * (vec2(pi
 
 uvec2 sprite_texel(Sprite sprite, vec2 at, ivec2 pixel) {
     // Transposed, so that it does not follow the dither of the cross-fade.
-    return impostor_texel(sprite.picture, sprite.layer, sprite.mip, at, dither(uvec2(pixel.yx), 0u));
+    return impostor_texel(sprite.picture, sprite.layer, sprite.mip, at, dither(uvec2(pixel.yx), frame.sample_index));
 }
 
 float sprite_depth(Sprite sprite, vec3 at) {

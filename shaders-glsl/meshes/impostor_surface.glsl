@@ -36,7 +36,7 @@ Surface impostor_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, out F
     // The two pictures are turned to face their views, so they disagree by this share of the radius.
     const float MISFIT = 0.2;
     float radius_m = billboard.extent_m.x;
-    float depth_m = depth_from_sun_m(impostor, sprite.mip, position, dither(uvec2(pixel), 0u));
+    float depth_m = depth_from_sun_m(impostor, sprite.mip, position, dither(uvec2(pixel), frame.sample_index));
     footing = Footing(vec3(0.0), LEAF_SOFTNESS * radius_m, 0.0, depth_m, fade_out(0.0, 2.0 * MISFIT * radius_m, depth_m));
     return surface;
 }

@@ -72,9 +72,9 @@ Job unpack_job(uvec2 words) {
     return Job(words.x & 0x1fffffu, words.x >> 21 & 7u, words.y & 0xffffffu, vec2(words >> 24) / 255.0);
 }
 
-// The pattern stands still, because the two levels look alike and a moving one would shimmer.
+// The pattern moves, so that the temporal filter makes a blend of it and not a screen.
 bool is_dithered_out(vec2 range, uvec2 pixel) {
-    float value = dither(pixel, 0u);
+    float value = dither(pixel, frame.sample_index);
     return value < range.x || value >= range.y;
 }
 

@@ -7,10 +7,10 @@
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
-use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::{Lod, MeshMaterial, Part, Variant, Vertex, Wrap, unorm};
+use super::{Lod, MeshMaterial, Part, Variant, Vertex, Wrap};
 use crate::math::hash::{mix, unit2};
 use crate::scene::Color;
 
@@ -157,19 +157,17 @@ impl View {
             let project =
                 |vertex: &Vertex| self.turn * (vertex.position_m - self.center_m) * scale + shift;
             let points: Vec<Vec3> = part.vertices.iter().map(project).collect();
+            let map = ColorMap::of(mesh_material);
             for (triangle, &[a, b, c]) in (0..).zip(part.indices.as_chunks().0) {
                 let (a, b, c) = (a as usize, b as usize, c as usize);
+                let uv_alpha = |at: usize| part.vertices[at].uv.extend(part.vertices[at].alpha());
+                let corners = [uv_alpha(a), uv_alpha(b), uv_alpha(c)];
                 scan(
                     [points[a], points[b], points[c]],
                     |texel, depth, weights| {
-                        let is_solid = |cutoff: f32| {
-                            let corners = [&part.vertices[a], &part.vertices[b], &part.vertices[c]];
-                            alpha(corners, weights, mesh_material) >= cutoff
-                        };
-                        if depth > fragments[texel].depth
-                            && mesh_material.cutoff.is_none_or(is_solid)
-                        {
-                            fragments[texel] = Fragment {
+                        let fragment = &mut fragments[texel];
+                        if depth > fragment.depth && map.is_solid(blend(corners, weights)) {
+                            *fragment = Fragment {
                                 depth,
                                 part: index,
                                 triangle,
@@ -190,15 +188,30 @@ impl View {
     fn shade(&self, fragment: &Fragment, part: &Part, mesh_material: &MeshMaterial) -> Texel {
         let corner =
             |at: usize| &part.vertices[part.indices[3 * fragment.triangle as usize + at] as usize];
-        let (corners, weights) = ([corner(0), corner(1), corner(2)], fragment.weights);
-        let [a, b, c] = corners;
+        let (a, b, c) = (corner(0), corner(1), corner(2));
+        let mean = |of: fn(&Vertex) -> Vec3| blend([of(a), of(b), of(c)], fragment.weights);
         let faces_eye =
             (self.turn * (b.position_m - a.position_m).cross(c.position_m - a.position_m)).z > 0.0;
-        let normal = self.turn * blend(corners, weights, Vertex::unit_normal);
-        let from_bytes = |[r, g, b]: [u8; 3]| Vec3::new(r.into(), g.into(), b.into()) / 255.0;
-        let tint = blend(corners, weights, |it| from_bytes(it.color));
-        let [r, g, b, _] = color_at(corners, weights, mesh_material);
-        let map = Vec3::from([r, g, b].map(|byte| LINEAR[usize::from(byte)]));
+        let normal = self.turn
+            * mean(|it| {
+                Vec3::new(
+                    it.normal[0].into(),
+                    it.normal[1].into(),
+                    it.normal[2].into(),
+                )
+            });
+        let tint = mean(|it| Vec3::new(it.color[0].into(), it.color[1].into(), it.color[2].into()))
+            / 255.0;
+        let uv_openness = mean(|it| it.uv.extend(it.openness.into()));
+        let (srgb, linear) = (
+            ColorMap::of(mesh_material).at(uv_openness.x, uv_openness.y),
+            &*LINEAR,
+        );
+        let map = Vec3::new(
+            linear[srgb[0] as usize],
+            linear[srgb[1] as usize],
+            linear[srgb[2] as usize],
+        );
         Texel {
             cover: 1.0,
             depth: fragment.depth,
@@ -208,7 +221,7 @@ impl View {
             } else {
                 -normal
             },
-            openness: blend(corners, weights, |it| f32::from(it.openness) / 255.0),
+            openness: uv_openness.z / 255.0,
             leaf: f32::from(mesh_material.translucency > 0.0),
         }
     }
@@ -232,56 +245,77 @@ fn scan([a, b, c]: [Vec3; 3], mut visit: impl FnMut(usize, f32, Vec2)) {
         Vec2::new(ac.y, -ab.y) * per_area,
         Vec2::new(-ac.x, ab.x) * per_area,
     );
-    for y in low.y as usize..top {
-        for x in low.x as usize..right {
-            let weights = per_x * (x as f32 - a.x) + per_y * (y as f32 - a.y);
-            if weights.x >= 0.0 && weights.y >= 0.0 && weights.x + weights.y <= 1.0 {
+    let (left, mut y) = (low.x as usize, low.y as usize);
+    // Plain loops on plain floats: this is most of a launch, and must be quick without optimisation too.
+    while y < top {
+        let (mut x, down) = (left, y as f32 - a.y);
+        let mut u = per_x.x * (x as f32 - a.x) + per_y.x * down;
+        let mut v = per_x.y * (x as f32 - a.x) + per_y.y * down;
+        while x < right {
+            if u >= 0.0 && v >= 0.0 && u + v <= 1.0 {
                 visit(
                     y * IMPOSTOR_SIDE + x,
-                    a.z + ab.z * weights.x + ac.z * weights.y,
-                    weights,
+                    a.z + ab.z * u + ac.z * v,
+                    Vec2::new(u, v),
                 );
             }
+            (x, u, v) = (x + 1, u + per_x.x, v + per_x.y);
         }
+        y += 1;
     }
 }
 
 #[inline(always)]
-fn blend<T>([a, b, c]: [&Vertex; 3], weights: Vec2, of: impl Fn(&Vertex) -> T) -> T
-where
-    T: std::ops::Add<Output = T> + std::ops::Mul<f32, Output = T>,
-{
-    of(a) * (1.0 - weights.x - weights.y) + of(b) * weights.x + of(c) * weights.y
+fn blend([a, b, c]: [Vec3; 3], weights: Vec2) -> Vec3 {
+    a + (b - a) * weights.x + (c - a) * weights.y
 }
 
-/// The nearest texel of the colour map. Unfiltered, leaves keep their share of the picture.
-#[inline(always)]
-fn color_at(corners: [&Vertex; 3], weights: Vec2, mesh_material: &MeshMaterial) -> [u8; 4] {
-    let Some(map) = &mesh_material.color_map else {
-        return [u8::MAX; 4];
-    };
-    let uv = blend(corners, weights, |it| it.uv);
-    let texel = |at: f32, wrap: Wrap, side: u32| {
-        let at = match wrap {
-            _ if (0.0..1.0).contains(&at) => at,
-            Wrap::Repeat => at.rem_euclid(1.0),
-            Wrap::Clamp => at,
-            Wrap::Mirror => 1.0 - (at.rem_euclid(2.0) - 1.0).abs(),
-        };
-        ((at * side as f32) as u32).min(side - 1)
-    };
-    let [u, v] = mesh_material.color_wrap;
-    map.get_pixel(texel(uv.x, u, map.width()), texel(uv.y, v, map.height()))
-        .0
+/// A material's colour map. It is read unfiltered, so that leaves keep their share of the picture.
+struct ColorMap<'a> {
+    texels: &'a [[u8; 4]],
+    size: UVec2,
+    wrap: [Wrap; 2],
+    /// Of 255.
+    cutoff: f32,
 }
 
-#[inline(always)]
-fn alpha(corners: [&Vertex; 3], weights: Vec2, mesh_material: &MeshMaterial) -> f32 {
-    /// An alpha of 1 may come out just under that once it is interpolated.
-    const ROUNDING: f32 = 1.00001;
-    f32::from(color_at(corners, weights, mesh_material)[3]) / 255.0
-        * blend(corners, weights, Vertex::alpha)
-        * ROUNDING
+impl<'a> ColorMap<'a> {
+    fn of(mesh_material: &'a MeshMaterial) -> Self {
+        /// An alpha of 1 may come out just under that once it is interpolated.
+        const ROUNDING: f32 = 0.01;
+        let map = mesh_material.color_map.as_deref();
+        Self {
+            texels: map.map_or(&[[u8::MAX; 4]], |it| it.as_raw().as_chunks().0),
+            size: map.map_or(UVec2::ONE, |it| it.dimensions().into()),
+            wrap: mesh_material.color_wrap,
+            cutoff: mesh_material.cutoff.unwrap_or(0.0) * 255.0 - ROUNDING,
+        }
+    }
+
+    #[inline(always)]
+    fn at(&self, u: f32, v: f32) -> [u8; 4] {
+        #[inline(always)]
+        fn place(at: f32, wrap: Wrap, side: u32) -> usize {
+            let at = match wrap {
+                Wrap::Clamp => at,
+                _ if at > 0.0 && at < 1.0 => at,
+                Wrap::Repeat => at.rem_euclid(1.0),
+                Wrap::Mirror => 1.0 - (at.rem_euclid(2.0) - 1.0).abs(),
+            };
+            (at * side as f32).min(side as f32 - 1.0) as u32 as usize
+        }
+        let (x, y) = (
+            place(u, self.wrap[0], self.size.x),
+            place(v, self.wrap[1], self.size.y),
+        );
+        self.texels[y * self.size.x as usize + x]
+    }
+
+    #[inline(always)]
+    fn is_solid(&self, uv_alpha: Vec3) -> bool {
+        self.cutoff < 0.0
+            || f32::from(self.at(uv_alpha.x, uv_alpha.y)[3]) * uv_alpha.z >= self.cutoff
+    }
 }
 
 fn mips(mut texels: Vec<Texel>, seed: u32) -> Vec<Vec<[u8; 8]>> {
@@ -321,11 +355,23 @@ impl Texel {
     /// The square root of the colour, and the depth from 1 to 255; then the normal, and the openness
     /// with whether it is a leaf in its lowest bit.
     fn pack(&self) -> [u8; 8] {
-        let color = self.color / self.cover;
-        let [r, g, b] = [color.x, color.y, color.z].map(|it| unorm(it.sqrt()));
-        let [x, y, z] = super::pack_normal(self.normal).map(i8::cast_unsigned);
-        let depth = unorm(0.5 + 0.5 * self.depth / self.cover).max(1);
-        let last = unorm(self.openness / self.cover) & !1 | u8::from(self.leaf > 0.5 * self.cover);
+        let byte = |share: f32| (255.0 * share + 0.5) as u8;
+        let (color, normal) = (
+            self.color / self.cover,
+            self.normal.normalize_or_zero() * 127.0,
+        );
+        let (r, g, b) = (
+            byte(color.x.sqrt()),
+            byte(color.y.sqrt()),
+            byte(color.z.sqrt()),
+        );
+        let (x, y, z) = (
+            normal.x as i8 as u8,
+            normal.y as i8 as u8,
+            normal.z as i8 as u8,
+        );
+        let depth = byte(0.5 + 0.5 * self.depth / self.cover).max(1);
+        let last = byte(self.openness / self.cover) & !1 | u8::from(self.leaf > 0.5 * self.cover);
         [r, g, b, depth, x, y, z, last]
     }
 }

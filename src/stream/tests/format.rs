@@ -6,6 +6,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::{BAKED, world};
+use crate::scene::Scene;
 use crate::stream::chunk_file::{Context, STEPS, decode, encode, seal};
 use crate::stream::entropy::{Reader, Writer};
 use crate::stream::format::Digest;
@@ -13,7 +14,7 @@ use crate::stream::manifest::{MANIFEST, Manifest, sign};
 use crate::stream::mesh::code_triangles;
 use crate::stream::plane::Planes;
 use crate::world::features::RockVertex;
-use crate::world::{ChunkKey, LEVELS};
+use crate::world::{ChunkKey, LEVELS, World};
 
 const ORIGIN: ChunkKey = ChunkKey {
     level: 0,
@@ -72,6 +73,29 @@ fn chunks_come_back_within_half_a_step_and_still_meet() {
                 (east.height(0, z), east.sample(0, z))
             );
         }
+    }
+}
+
+#[test]
+fn the_trees_near_the_eye_come_back_exactly() {
+    let text =
+        "trees.oak.grows.noise_cover = 0.6\ntrees.pine = { among = 'oak', grows.slope = [6, 90] }";
+    let world = World::open(Scene::parse(text, "wood.toml").unwrap()).unwrap();
+    let context = Context::new(Digest(7), world.scene());
+    for (level, error) in [(0, 0), (2, 0), (3, 0), (9, 8)] {
+        let key = ChunkKey { level, ..ORIGIN };
+        let made = world.load(key).unwrap().unwrap();
+        let read = decode(&encode(&made, key, context).unwrap(), key, context).unwrap();
+        assert_eq!(
+            (made.trees.is_empty(), read.trees.len()),
+            (level == 0, made.trees.len())
+        );
+        let mut pairs = read
+            .trees
+            .as_flattened()
+            .iter()
+            .zip(made.trees.as_flattened());
+        assert!(pairs.all(|(read, made)| read.abs_diff(*made) <= error));
     }
 }
 
