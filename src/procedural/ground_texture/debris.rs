@@ -10,10 +10,10 @@ use crate::math::smoothstep;
 /// The floor of a wood: curled leaves that rot as they sink, with needles and twigs among them.
 pub fn litter() -> Canvas {
     const LEAVES: [Vec3; 4] = [
-        vec3(0.06, 0.038, 0.022),
-        vec3(0.135, 0.074, 0.034),
-        vec3(0.2, 0.115, 0.05),
-        vec3(0.27, 0.195, 0.1),
+        vec3(0.045, 0.031, 0.02),
+        vec3(0.09, 0.056, 0.03),
+        vec3(0.14, 0.088, 0.044),
+        vec3(0.21, 0.16, 0.088),
     ];
     const TWIGS: [Vec3; 2] = [vec3(0.04, 0.03, 0.022), vec3(0.17, 0.145, 0.11)];
     const COUNT: u32 = 3600;
@@ -76,20 +76,20 @@ pub fn litter() -> Canvas {
 /// Frost-split stones of all sizes, sorted into coarser and finer patches.
 pub fn scree() -> Canvas {
     const STONES: [Vec3; 3] = [
-        vec3(0.19, 0.185, 0.18),
-        vec3(0.29, 0.275, 0.25),
-        vec3(0.37, 0.34, 0.29),
+        vec3(0.105, 0.102, 0.098),
+        vec3(0.2, 0.188, 0.168),
+        vec3(0.3, 0.272, 0.225),
     ];
     let sorting = Field::fractal(71, [4, 4], 0.5);
     let mut canvas = Canvas::new(|x, y| {
-        let grit = vec3(0.15, 0.138, 0.12) * (1.0 + 0.5 * grain(x, y, 72));
+        let grit = vec3(0.085, 0.076, 0.064) * (1.0 + 0.5 * grain(x, y, 72));
         (grit, 0.6 * grain(x, y, 73))
     });
     let mut rng = Rng(74);
     for _ in 0..7000 {
         let center = rng.pixel();
         let coarse = smoothstep(-1.5, 1.5, sorting.at(center.x as i32, center.y as i32));
-        let radius = rng.size(4.0 + 4.0 * coarse, 14.0 + 34.0 * coarse);
+        let radius = rng.size(4.0 + 4.0 * coarse, 13.0 + 26.0 * coarse);
         let (color, height) = (rng.color(&STONES), radius * rng.between(0.15, 0.6));
         add_shard(&mut canvas, &mut rng, center, radius, height, color);
     }
@@ -104,7 +104,7 @@ fn add_shard(canvas: &mut Canvas, rng: &mut Rng, at: Vec2, radius: f32, height: 
         let normal = way + way.perp() * rng.between(-0.35, 0.35);
         (normal, rng.between(0.35, 0.78))
     });
-    let faces = [rng.direction() * 0.25, rng.direction() * 0.6];
+    let faces = [rng.direction() * 0.4, rng.direction() * 0.8];
     let seed = rng.0;
     canvas.flake(at, radius, height, |point| {
         let within =
@@ -112,17 +112,20 @@ fn add_shard(canvas: &mut Canvas, rng: &mut Rng, at: Vec2, radius: f32, height: 
         let inside = edges.iter().fold(1.0, within);
         let top = faces[0].dot(point).min(faces[1].dot(point) + 0.08);
         let pixel = (point * radius + radius).as_ivec2();
-        let speck = 1.0 + 0.16 * grain(pixel.x, pixel.y, seed);
-        (inside, top + (1.5 * inside).min(0.12), color * speck)
+        let speck = grain(pixel.x, pixel.y, seed) + grain(pixel.x / 3, pixel.y / 3, !seed);
+        // Its sides turn down into the dark between the stones.
+        let shade = (0.3 + 0.7 * smoothstep(0.0, 0.16, inside)) * (1.0 + 0.2 * speck);
+        let rise = top + (1.5 * inside).min(0.15) + 0.2 * speck / radius;
+        (inside, rise, color * shade)
     });
 }
 
 /// A farm road: small crushed stones, loose in places and rolled into the dust in others.
 pub fn gravel() -> Canvas {
     const STONES: [Vec3; 3] = [
-        vec3(0.15, 0.14, 0.13),
-        vec3(0.29, 0.26, 0.21),
-        vec3(0.42, 0.385, 0.32),
+        vec3(0.085, 0.08, 0.075),
+        vec3(0.19, 0.168, 0.135),
+        vec3(0.32, 0.29, 0.24),
     ];
     let (wear, damp) = (
         Field::fractal(81, [4, 4], 0.6),
@@ -131,7 +134,7 @@ pub fn gravel() -> Canvas {
     let mut canvas = Canvas::new(|x, y| {
         let shade = 1.0 + 0.06 * damp.at(x, y) + 0.22 * grain(x, y, 83);
         let height = 1.2 * wear.at(x, y) + 0.3 * grain(x, y, 84);
-        (vec3(0.285, 0.24, 0.18) * shade, height)
+        (vec3(0.195, 0.16, 0.115) * shade, height)
     });
     let mut rng = Rng(85);
     for _ in 0..20_000 {

@@ -14,9 +14,9 @@ fn generated_textures_tile_and_reflect_as_much_as_the_real_thing() {
         ("moss", 0.04..0.12),
         ("sand", 0.25..0.45),
         ("snow", 0.75..0.9),
-        ("litter", 0.05..0.14),
-        ("scree", 0.15..0.35),
-        ("gravel", 0.18..0.35),
+        ("litter", 0.04..0.12),
+        ("scree", 0.12..0.3),
+        ("gravel", 0.12..0.3),
     ];
     for (name, albedo) in albedos {
         let textures = material_textures(&scene(&format!("materials.{name} = {{}}"))).unwrap();

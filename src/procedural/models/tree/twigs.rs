@@ -14,9 +14,12 @@ use crate::model::MeshMaterial;
 const LEAST_WIDTH_TEXELS: f32 = 1.3;
 /// The linear colour of a twig.
 const TWIG: Vec3 = Vec3::new(0.06, 0.042, 0.026);
-/// For the branch and the bough: their quarter, how many twigs each is as large as, and how many
-/// it shows.
-const GROUPS: [(u8, f32, usize); 2] = [(2, 4.5, 6), (3, 19.0, 27)];
+/// For the branch and the bough: their quarter, the size of a tuft as a share of it, and how many
+/// tufts they have.
+const GROUPS: [(u8, f32, usize); 2] = [(2, 0.27, 8), (3, 0.18, 17)];
+/// A tuft is this many twigs, one over another. It must be dense and have gaps all round, or the
+/// mips of its card would run together into one great leaf.
+const TUFT_TWIGS: usize = 3;
 
 /// The leaves of a species, and how they are set on a twig.
 pub(super) struct Foliage {
@@ -90,8 +93,8 @@ impl Foliage {
         for quarter in 0..2 {
             self.paint_twig(&mut canvas, square(quarter) * DIAMOND, &mut rng);
         }
-        for (quarter, area, count) in GROUPS {
-            paint_group(&mut canvas, quarter, area.sqrt().recip(), count, &mut rng);
+        for (quarter, scale, count) in GROUPS {
+            paint_group(&mut canvas, quarter, scale, count, &mut rng);
         }
         canvas.foliage(self.gloss, self.translucency)
     }
@@ -167,32 +170,36 @@ impl Foliage {
     }
 }
 
-/// Paints `count` twigs, each `scale` times its own size, that fan out from the base of a quarter.
+/// Paints `count` tufts, each `scale` times the size of a twig, that fan out from the base of a quarter.
 fn paint_group(canvas: &mut Canvas, quarter: u8, scale: f32, count: usize, rng: &mut Rng) {
     let place = square(quarter) * DIAMOND;
     let mut centers: Vec<Vec2> = Vec::new();
     for _ in 0..count {
         // The roomiest of a few places, with the whole twig inside the card.
         let candidate = |_| {
-            let way = Vec2::from_angle(rng.spread(PI)) * rng.between(0.0, 1.3).sqrt();
-            let corner = way.clamp(Vec2::NEG_ONE, Vec2::ONE) * (0.5 - 0.5 * scale);
+            let way = Vec2::from_angle(rng.spread(PI)) * rng.between(0.0, 1.6).sqrt();
+            let corner = way.clamp(Vec2::NEG_ONE, Vec2::ONE) * (0.5 - 0.62 * scale);
             DIAMOND.inverse().transform_point2(corner + 0.5)
         };
         let room = |new: &Vec2| {
             let gaps = centers.iter().map(|old| old.distance(*new));
             gaps.fold(f32::MAX, f32::min).to_bits()
         };
-        let roomiest = (0..4).map(candidate).max_by_key(room);
+        let roomiest = (0..10).map(candidate).max_by_key(room);
         centers.extend(roomiest);
     }
-    for (index, center) in centers.into_iter().enumerate() {
-        let angle = -2.2 * center.x + rng.spread(0.8);
-        let twig = Affine2::from_scale_angle_translation(Vec2::splat(scale), angle, center)
-            * Affine2::from_translation(Vec2::NEG_Y * 0.5);
-        // The first lie behind the others, in their shade.
-        let shade = 0.62 + 0.7 * index as f32 / count as f32;
+    for center in centers {
+        let (shade, size) = (rng.between(0.7, 1.2), scale * rng.between(0.85, 1.1));
         let tilt = Vec2::new(rng.spread(0.7), rng.spread(0.7));
-        let target = place * twig * DIAMOND.inverse();
-        canvas.stamp(square(index as u8 % 2), target, shade, tilt);
+        for layer in 0..TUFT_TWIGS {
+            let angle = -2.2 * center.x + rng.spread(0.9);
+            let center = center + Vec2::from_angle(rng.spread(PI)) * 0.14 * size;
+            let twig = Affine2::from_scale_angle_translation(Vec2::splat(size), angle, center)
+                * Affine2::from_translation(Vec2::NEG_Y * 0.55);
+            let target = place * twig * DIAMOND.inverse();
+            // The first lie behind the others, in their shade.
+            let shade = shade * (0.85 + 0.15 * layer as f32);
+            canvas.stamp(square(layer as u8 % 2), target, shade, tilt);
+        }
     }
 }

@@ -12,11 +12,11 @@ use crate::math::rng::Rng;
 use crate::math::smoothstep;
 
 /// The mean distance between whorls, as a share of the height.
-const WHORL_SPACING: f32 = 0.027;
+const WHORL_SPACING: f32 = 0.023;
 /// The distance between the sprays along a bough, as a share of their length.
-const SPRAY_SPACING: f32 = 0.36;
+const SPRAY_SPACING: f32 = 0.31;
 /// A bough has shed its needles farther than this from its end.
-const GREEN_M: f32 = 2.3;
+const GREEN_M: f32 = 2.6;
 const BOUGH_NODES: usize = 5;
 
 pub(super) fn grow(form: &Form, spray_m: f32, rng: &mut Rng) -> (Skeleton, Vec<Spray>) {
