@@ -15,6 +15,13 @@ vec3 crown_normal(vec3 outwards, vec3 to_eye) {
     return direction_of(outwards + to_eye * EYE_WEIGHT);
 }
 
+// The share of the sun on such leaves, where a shadow map says that they are lit. They face every way, and
+// shade each other at a scale that no map holds.
+float crown_sunlight(float openness) {
+    const vec2 DEEP_AND_OUTERMOST = vec2(0.3, 0.72);
+    return within(DEEP_AND_OUTERMOST, openness);
+}
+
 // The share of ambient light in a hollow that sees this share of the sky. Sunlit leaves and rock beside
 // it light what the sky alone would leave black.
 float hollow_light(float openness) {

@@ -31,13 +31,14 @@ Surface impostor_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, out F
     surface.albedo = min(2.0 * root * root, MAX_MATERIAL_ALBEDO);
     surface.transmittance = leaf_transmittance(surface.albedo, is_leaf ? variants[impostor_variant(impostor)].translucency : 0.0);
     surface.gloss = CROWN_GLOSS;
-    surface.occlusion = hollow_light(unpackUnorm4x8(texel.y).w);
+    float openness = unpackUnorm4x8(texel.y).w;
+    surface.occlusion = hollow_light(openness);
 
     // The two pictures are turned to face their views, so they disagree by this share of the radius.
     const float MISFIT = 0.2;
     float radius_m = billboard.extent_m.x;
     float depth_m = depth_from_sun_m(impostor, sprite.mip, position, dither(uvec2(pixel), frame.sample_index));
-    footing = Footing(vec3(0.0), LEAF_SOFTNESS * radius_m, 0.0, depth_m, fade_out(0.0, 2.0 * MISFIT * radius_m, depth_m));
+    footing = Footing(vec3(0.0), LEAF_SOFTNESS * radius_m, 0.0, depth_m, fade_out(0.0, 2.0 * MISFIT * radius_m, depth_m) * crown_sunlight(openness));
     return surface;
 }
 

@@ -45,6 +45,8 @@ vec3 uv_and_alpha(MeshVertex vertex) { return vec3(vertex.uv, 1.0 - unpackUnorm4
 
 // The alpha test, for a material that has a cutoff.
 bool is_cut_out(MeshMaterial material, vec3 uv_alpha, float mip) {
+    // Any coarser, and the cards of a crown would close up into blobs.
+    if ((material.flags & MESH_MATERIAL_CROWN_NORMALS) != 0u) mip -= 1.0;
     float map_alpha = material.color_layer < 0.0 ? 1.0 : sample_map(mesh_colors, material.color_layer, material.color_wrap, uv_alpha.xy, mip).a;
     const float ROUNDING = 1.00001;  // an alpha of 1 may come out just under that once it is interpolated
     return map_alpha * uv_alpha.z * ROUNDING < material.cutoff;

@@ -30,6 +30,7 @@ fn assert_statistics(stats: &Value) {
     for path in [
         "/validation_messages",
         "/blades/dropped",
+        "/instances/dropped",
         "/stream/requests",
         "/stream/bytes",
     ] {
@@ -58,6 +59,10 @@ fn assert_renders_as_grass_under_a_sky(path: &Path) {
     sward(&folder, args).arg(path).succeeds();
     let stats = read_json(folder.path().join("stats.json"));
     assert_statistics(&stats);
+    assert!(
+        stats["instances"]["drawn"].as_u64() > Some(500),
+        "{path:?}: {stats:#}"
+    );
     assert!(
         stats["blades"]["drawn"].as_u64() > Some(100_000),
         "{path:?}: {stats:#}"

@@ -1,6 +1,6 @@
 //! Chooses where the view starts.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::normal;
 use crate::Camera;
@@ -31,6 +31,11 @@ const BACKDROP_M: [f64; 5] = [2500.0, 4000.0, 6000.0, 8500.0, 12000.0];
 /// A skyline with this rise to the metre is as good as any higher one.
 const BACKDROP_RISE: f32 = 0.12;
 
+/// The level, and the distances in metres, at which hills that hide the sun are looked for.
+const SHADING_LEVEL: usize = 6;
+const SHADING_HILLS_M: [f64; 5] = [400.0, 650.0, 1000.0, 1600.0, 2500.0];
+/// A spot in their shadow loses to nearly any in the sun.
+const SHADOW_PENALTY: f32 = 0.6;
 /// About how high a wood stands.
 const WOODS_M: f32 = 22.0;
 
@@ -68,7 +73,9 @@ impl World {
 
     fn find_spot(&self) -> Result<(DVec2, f32), Error> {
         let bearings = self.bearings()?;
-        for level in SEARCH_LEVELS {
+        // Among woods and mountains, the nearest few hundred metres seldom have a view.
+        let first = usize::from(!self.scene().trees.is_empty());
+        for &level in &SEARCH_LEVELS[first..] {
             let mut step_m = DVec2::splat(STEP_SAMPLES * spacing_m(level));
             if let Some(extent_m) = self.extent_m() {
                 // Stay well inside a height file.
@@ -88,16 +95,27 @@ impl World {
             }
             spots.sort_by(|a, b| b.score.total_cmp(&a.score));
             for spot in spots.iter().take(FINALISTS) {
-                if self
-                    .query(spot.point_m.x, spot.point_m.y, 0.0)?
-                    .species
-                    .is_some()
-                {
+                let point = self.query(spot.point_m.x, spot.point_m.y, 0.0)?;
+                if point.species.is_some() && self.is_clear_of_trees(spot)? {
                     return Ok((spot.point_m, spot.bearing_deg));
                 }
             }
         }
         Ok((DVec2::ZERO, 0.0))
+    }
+
+    /// Whether no wood stands on a spot or just ahead of it, which a coarse level cannot tell.
+    fn is_clear_of_trees(&self, spot: &Spot) -> Result<bool, Error> {
+        const AHEAD_M: [f64; 4] = [0.0, 12.0, 25.0, 45.0];
+        const MAX_SHADE: f32 = 0.1;
+        for distance_m in AHEAD_M {
+            let point_m = spot.point_m + heading(spot.bearing_deg).as_dvec2() * distance_m;
+            let (key, chunk) = self.chunk_at(SEARCH_LEVELS[0], point_m)?;
+            if chunk.shade_near(key.cells_to(point_m)) > MAX_SHADE {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The bearings to try, each with a reward for mountains on its skyline.
@@ -129,6 +147,24 @@ impl World {
         Ok(chunk.surface_height(cells) + WOODS_M * chunk.shade_near(cells))
     }
 
+    /// Whether the sun clears the hills and woods round a point of the ground.
+    fn is_sunlit(&self, level: usize, point_m: DVec2, ground_m: f32) -> Result<bool, Error> {
+        let sun = self.scene().sun.direction();
+        let near = SOUNDINGS.map(|samples| (level, samples * spacing_m(level)));
+        for (level, distance_m) in near
+            .into_iter()
+            .chain(SHADING_HILLS_M.map(|it| (SHADING_LEVEL, it)))
+        {
+            let sunward_m = point_m + sun.xz().normalize_or_zero().as_dvec2() * distance_m;
+            if (self.skyline_at(level, sunward_m)? - ground_m) * sun.xz().length()
+                > sun.y * distance_m as f32
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// The best view from a point, or `None` if nothing grows there.
     fn rate(
         &self,
@@ -148,7 +184,13 @@ impl World {
             return Ok(None);
         }
         let ground_m = chunk.surface_height(cells);
-        let footing = grass - 2.0 * (1.0 - normal(key, &chunk, cells).y) - chunk.shade_near(cells);
+        let mut footing =
+            grass - 2.0 * (1.0 - normal(key, &chunk, cells).y) - chunk.shade_near(cells);
+
+        // A scene with no trees keeps the spot that it has always had.
+        if !self.scene().trees.is_empty() && !self.is_sunlit(level, point_m, ground_m)? {
+            footing -= SHADOW_PENALTY;
+        }
 
         let mut views = Vec::with_capacity(bearings.len());
         for &(bearing_deg, backdrop) in bearings {
