@@ -53,7 +53,7 @@ pub use setting::{Mover, Trample, Water, Wind};
 pub use sky::Sky;
 pub(crate) use suggest::suggest;
 pub use sun::Sun;
-pub use terrain::{NoiseKind, NoiseLayer, Terrain, TerrainEdit};
+pub use terrain::{Erosion, NoiseKind, NoiseLayer, Terrain, TerrainEdit};
 pub(crate) use text::{decode as decode_text, with_plain_lines};
 pub(crate) use tree::MAX_TREES;
 pub use tree::Tree;

@@ -119,6 +119,31 @@ table! {
         /// wood. In the rule of a tree or a volume it is always 0.
         #[schemars(inner(range(min = 0.0, max = 1.0)))]
         shade: Option<[f32; 2]> = None,
+        /// Least and most water that passes: 0 on a crest, 0.4 below a hectare of land, 0.8 below a
+        /// square kilometre.
+        #[schemars(inner(range(min = 0.0, max = 1.0)))]
+        flow: Option<[f32; 2]> = None,
+        /// Width of the border at either end of `flow`.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        flow_fade: f32 = 0.1,
+        /// Least and greatest wetness: 0 on a steep crest, 0.3 on a hillside, 0.7 on a valley's floor.
+        #[schemars(inner(range(min = 0.0, max = 1.0)))]
+        wetness: Option<[f32; 2]> = None,
+        /// Width of the border at either end of `wetness`.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        wetness_fade: f32 = 0.1,
+        /// Least and greatest curvature, from -1 in hollows to 1 on crests.
+        #[schemars(inner(range(min = -1.0, max = 1.0)))]
+        curvature: Option<[f32; 2]> = None,
+        /// Width of the border at either end of `curvature`.
+        #[schemars(range(min = 0.0, max = 2.0))]
+        curvature_fade: f32 = 0.2,
+        /// Least and greatest depth of scree and alluvium, in metres.
+        #[schemars(inner(range(min = 0.0, max = 1000.0)))]
+        deposit: Option<[f32; 2]> = None,
+        /// Width of the border at either end of `deposit`, in metres.
+        #[schemars(range(min = 0.0, max = 100.0))]
+        deposit_fade: f32 = 1.0,
         /// Share of the land that patches of noise cover, from 0 to 1.
         #[schemars(range(min = 0.0, max = 1.0))]
         noise_cover: f32 = 1.0,
@@ -135,5 +160,17 @@ table! {
         /// Width of the border round those shapes, in metres.
         #[schemars(range(min = 0.0, max = 5000.0))]
         shape_fade: f32 = 1.0,
+    }
+}
+
+impl Rule {
+    /// Whether it has a condition on how water moves over the land.
+    #[inline]
+    pub(crate) fn reads_hydrology(&self) -> bool {
+        self.flow
+            .or(self.wetness)
+            .or(self.curvature)
+            .or(self.deposit)
+            .is_some()
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{ByteOrder, Encoding, MapImage, RowOrder, SampleType, Shape, choice, table};
 
 table! {
-    /// The shape of the ground: a height file or a level plain, plus noise, plus edits.
+    /// The shape of the ground: a height file or a level plain, plus noise, then erosion and edits.
     Terrain {
         /// A height file, relative to the scene file.
         file: Option<PathBuf> = None,
@@ -24,6 +24,9 @@ table! {
         /// Strength of the bumps added below the file's spacing; 0 adds none.
         #[schemars(range(min = 0.0, max = 4.0))]
         detail: f32 = 1.0,
+        /// Depth of the branching gullies added to steep slopes below the file's spacing; 0 adds none.
+        #[schemars(range(min = 0.0, max = 3.0))]
+        gullies: f32 = 0.0,
         /// A stored value that marks a missing sample, beside any that the file declares.
         nodata: Option<f64> = None,
         /// Columns and rows of a headerless file. By default it is taken to be square.
@@ -44,6 +47,8 @@ table! {
         /// Layers of noise, added together. By default rolling hills, or none on a height file.
         /// An empty list is flat.
         noise: Option<Vec<NoiseLayer>> = None,
+        /// Simulated erosion of one square of the land. By default there is none.
+        erosion: Option<Erosion> = None,
         /// Places that are levelled, raised or lowered, in order.
         edits: Vec<TerrainEdit> = Vec::new(),
         /// Strength of the large-scale variation in the colour of ground and grass, from 0 to 1.
@@ -90,6 +95,33 @@ table! {
         /// It rises only beyond this distance from the world's centre, in metres.
         #[schemars(range(min = 0.0, max = 1e6))]
         clearing: f32 = 0.0,
+    }
+}
+
+table! {
+    /// A simulation of rivers and rockfall, which gives connected valleys, fans and scree.
+    Erosion {
+        /// The centre of the square, as `[x, z]` in metres.
+        center: [f64; 2] = [0.0, 0.0],
+        /// The side of the square, in metres. By default that of the height file, or else 12288.
+        #[schemars(range(min = 64.0, max = 1000000.0))]
+        extent: Option<f32> = None,
+        /// The size of a cell in metres, rounded down to a power of two. A side may have 2048 cells,
+        /// and by default has at most 1024.
+        #[schemars(range(min = 1.0, max = 512.0))]
+        spacing: Option<f32> = None,
+        /// How deeply streams cut.
+        #[schemars(range(min = 0.05, max = 4.0))]
+        strength: f32 = 1.0,
+        /// The steepest that scree and soft rock can stand, in degrees. Hard rock stands steeper.
+        #[schemars(range(min = 15.0, max = 60.0))]
+        talus: f32 = 35.0,
+        /// How much is laid down as scree, fans and valley floors.
+        #[schemars(range(min = 0.0, max = 4.0))]
+        deposit: f32 = 1.0,
+        /// Depth of the branching gullies added to steep slopes below the spacing; 0 adds none.
+        #[schemars(range(min = 0.0, max = 3.0))]
+        gullies: f32 = 1.0,
     }
 }
 

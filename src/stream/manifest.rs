@@ -11,7 +11,7 @@ use super::area::Area;
 use super::assets::{self, Asset};
 use super::chunk_file::Context;
 use super::format::{Digest, VERSION};
-use crate::scene::{MAX_SPECIES, Scene, Species};
+use crate::scene::{MAX_SPECIES, Rule, Scene, Species};
 use crate::world::{ChunkKey, LEVELS};
 
 /// The name of the file that describes a baked world, at the top of its folder.
@@ -21,6 +21,18 @@ const FORMAT: &str = "sward-world";
 const MAX_AREAS: usize = 256;
 /// The keys of a species that a reader of version 1 refuses.
 const LATER_SPECIES_KEYS: [&str; 5] = ["parts", "parts_height", "stand", "rows", "among"];
+/// Those of a rule.
+const LATER_RULE_KEYS: &[&str] = &[
+    "shade",
+    "flow",
+    "flow_fade",
+    "wetness",
+    "wetness_fade",
+    "curvature",
+    "curvature_fade",
+    "deposit",
+    "deposit_fade",
+];
 /// The other keys that it refuses, as JSON pointers into the scene.
 const LATER_KEYS: &[&str] = &[
     "/camera/white_balance",
@@ -41,6 +53,8 @@ const LATER_KEYS: &[&str] = &[
     "/sun/latitude",
     "/sun/date",
     "/sun/hour",
+    "/terrain/gullies",
+    "/terrain/erosion",
     "/trees",
 ];
 
@@ -86,6 +100,9 @@ impl Manifest {
                 .flatten();
             for keys in species.filter_map(|(_, keys)| keys.as_object_mut()) {
                 keys.retain(|key, _| !LATER_SPECIES_KEYS.contains(&key.as_str()));
+            }
+            for keys in rules(&mut value["scene"]).filter_map(Value::as_object_mut) {
+                keys.retain(|key, _| !LATER_RULE_KEYS.contains(&key.as_str()));
             }
             for (table, key) in LATER_KEYS.iter().filter_map(|it| it.rsplit_once('/')) {
                 if let Some(Value::Object(keys)) = value["scene"].pointer_mut(table) {
@@ -185,6 +202,20 @@ impl Manifest {
     }
 }
 
+/// The rules of a scene's materials, species, scatter and volumes.
+fn rules(scene: &mut Value) -> impl Iterator<Item = &mut Value> {
+    fn parts(value: &mut Value) -> Vec<&mut Value> {
+        match value {
+            Value::Object(keys) => keys.values_mut().collect(),
+            Value::Array(entries) => entries.iter_mut().collect(),
+            _ => Vec::new(),
+        }
+    }
+    let entries = parts(scene).into_iter().flat_map(parts);
+    let keys = entries.filter_map(Value::as_object_mut).flatten();
+    keys.filter_map(|(key, rule)| matches!(key.as_str(), "lies" | "grows").then_some(rule))
+}
+
 /// Whether a world of this scene loses nothing in version 1 of the format.
 fn fits_version_1(scene: &Scene) -> bool {
     let defaults = json!(Species::default());
@@ -193,8 +224,14 @@ fn fits_version_1(scene: &Scene) -> bool {
             .iter()
             .all(|key| keys[key] == defaults[key])
     };
-    let [keys, default_keys] = [json!(scene), json!(Scene::default())];
+    let [mut keys, default_keys] = [json!(scene), json!(Scene::default())];
+    let default_rule = json!(Rule::default());
     scene.version == 1
+        && rules(&mut keys).all(|rule| {
+            LATER_RULE_KEYS
+                .iter()
+                .all(|key| rule[key] == default_rule[key])
+        })
         && (LATER_KEYS.iter()).all(|key| keys.pointer(key) == default_keys.pointer(key))
         && scene.species.len() <= MAX_SPECIES
         && scene.species.values().all(|it| is_plain(json!(it)))

@@ -63,7 +63,8 @@ impl World {
         Self::open_with_progress(scene, &|_| {})
     }
 
-    /// As [`Self::open`], telling `progress` what share of the height file has been read.
+    /// As [`Self::open`], telling `progress` what share of reading the height file and of eroding
+    /// the land is done.
     ///
     /// # Errors
     /// As for [`Self::open`].
@@ -72,8 +73,14 @@ impl World {
         progress: &(dyn Fn(f32) + Sync),
     ) -> Result<Self, Error> {
         scene.validate()?;
-        let origin = Origin::open(&scene, progress)?;
-        Self::new(scene, origin, &Images::default(), Weak::new())
+        let reading = match (&scene.terrain.file, &scene.terrain.erosion) {
+            (_, None) => 1.0,
+            (None, Some(_)) => 0.0,
+            (Some(_), Some(_)) => 0.5,
+        };
+        let origin = Origin::open(&scene, &|share| progress(share * reading))?;
+        let eroding = |share| progress(reading + share * (1.0 - reading));
+        Self::new(scene, origin, &Images::default(), Weak::new(), &eroding)
     }
 
     /// A world on the caller's own heights, which take the place of `terrain.file`.
@@ -87,6 +94,7 @@ impl World {
             Origin::Heights(heights),
             &Images::default(),
             Weak::new(),
+            &|_| {},
         )
     }
 
@@ -103,6 +111,7 @@ impl World {
             Origin::Chunks(source),
             &Images::default(),
             Weak::new(),
+            &|_| {},
         )
     }
 
@@ -139,7 +148,7 @@ impl World {
         } else {
             Weak::new()
         };
-        Self::new(scene, origin, images, alike)
+        Self::new(scene, origin, images, alike, &|_| {})
     }
 
     /// The scene has been validated. `alike` is a ground with the same keys, if there is one.
@@ -148,6 +157,7 @@ impl World {
         origin: Origin,
         earlier: &Images,
         alike: Weak<Ground>,
+        progress: &dyn Fn(f32),
     ) -> Result<Self, Error> {
         let mut maps = MapReader {
             earlier,
@@ -156,9 +166,13 @@ impl World {
             repainted: Rect::EMPTY,
         };
         let source = match origin.clone() {
-            Origin::Plain => Arc::new(Generator::new(&scene, None, &mut maps)?),
-            Origin::File(file, _) => Arc::new(Generator::new(&scene, Some(file), &mut maps)?),
-            Origin::Heights(heights) => Arc::new(Generator::new(&scene, Some(heights), &mut maps)?),
+            Origin::Plain => Arc::new(Generator::new(&scene, None, &mut maps, progress)?),
+            Origin::File(file, _) => {
+                Arc::new(Generator::new(&scene, Some(file), &mut maps, progress)?)
+            }
+            Origin::Heights(heights) => {
+                Arc::new(Generator::new(&scene, Some(heights), &mut maps, progress)?)
+            }
             Origin::Chunks(source) => source,
         };
         let (images, repainted) = (maps.opened, (alike, maps.repainted));
@@ -345,7 +359,9 @@ impl Origin {
 fn file_keys(scene: &Scene) -> (Terrain, u32) {
     let terrain = Terrain {
         altitude: 0.0,
+        gullies: 0.0,
         noise: None,
+        erosion: None,
         edits: Vec::new(),
         modulation: 0.0,
         modulation_map: None,

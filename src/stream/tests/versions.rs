@@ -43,6 +43,8 @@ fn a_world_is_written_in_the_earliest_version_that_holds_it() {
         (blades(9), 2),
         ("version = 2".into(), 2),
         ("camera.white_balance = 5000".into(), 2),
+        ("materials.mud.lies.flow = [0.5, 1]".into(), 2),
+        ("terrain.erosion = {}".into(), 2),
         ("species.mine.base = 'clover'".into(), 2),
         ("species.meadow.rows.spacing = 1".into(), 2),
     ] {

@@ -39,6 +39,17 @@ impl Span {
         }
     }
 
+    /// A square of at least `extent_m` about a point. Its corners lie on the lattice of `cells` steps.
+    pub fn about(center_m: DVec2, extent_m: f64, step_m: f64, cells: usize) -> Self {
+        let block_m = step_m * cells as f64;
+        let blocks = (extent_m / block_m).ceil();
+        Self {
+            first: (center_m / block_m - 0.5 * blocks).round().as_i64vec2() * cells as i64,
+            side: blocks as usize * cells + 1,
+            step_m,
+        }
+    }
+
     /// With one more node all round.
     pub fn grown(self) -> Self {
         self.grown_by(1)
@@ -61,11 +72,34 @@ impl Span {
         }
     }
 
+    /// The nodes in even rows and columns, of a span whose corners are among them.
+    pub fn every_other(self) -> Self {
+        Self {
+            first: self.first >> 1i32,
+            side: self.side / 2 + 1,
+            step_m: 2.0 * self.step_m,
+        }
+    }
+
     #[inline]
     pub fn point_m(&self, x: usize, z: usize) -> DVec2 {
         (self.first + I64Vec2::new(x as i64, z as i64)).as_dvec2() * self.step_m
     }
 
+    /// The place of the node with this index.
+    #[inline]
+    pub fn node_m(&self, index: usize) -> DVec2 {
+        self.point_m(index % self.side, index / self.side)
+    }
+
+    /// How far a point lies inside the square; negative outside.
+    #[inline]
+    pub fn inset_m(&self, point_m: DVec2) -> f32 {
+        let Rect { min, max } = self.area();
+        (point_m - min).min(max - point_m).min_element() as f32
+    }
+
+    #[inline]
     pub fn area(&self) -> Rect {
         Rect {
             min: self.point_m(0, 0),
@@ -110,6 +144,14 @@ impl Span {
     pub fn is_finer_than_needed(&self, size_m: f32, spacing_m: f64) -> bool {
         let nodes = if self.step_m == spacing_m { 3.0 } else { 8.0 };
         f64::from(size_m) >= nodes * 2.0 * self.step_m
+    }
+
+    /// The `values` of these nodes or, if they are closer than `step_m`, those of that lattice interpolated.
+    pub fn refined_from<T: Blend>(self, step_m: f64, values: &dyn Fn(Self) -> Vec<T>) -> Vec<T> {
+        match self.step_m < step_m {
+            true => self.refine(&self.coarser().refined_from(step_m, values)),
+            false => values(self),
+        }
     }
 
     /// Interpolates the values of [`Self::coarser`] to these nodes, by four-point subdivision.

@@ -1,4 +1,4 @@
-//! The height of the ground: a base, plus layers of noise, then edits.
+//! The height of the ground: the natural land, then edits.
 
 use std::sync::Arc;
 
@@ -7,8 +7,7 @@ use glam::{DVec2, FloatExt};
 use super::grid::{Patch, Span};
 use super::index::RectIndex;
 use super::map::{Channel, Map, MapReader};
-use super::perlin::reseed;
-use super::relief::{Relief, default_layers};
+use super::natural::NaturalLand;
 use crate::math::smoothstep;
 use crate::scene::{Scene, Shape, TerrainEdit};
 use crate::world::shape::{Outline, Rect, Segment};
@@ -21,9 +20,7 @@ const MAX_STATIONS_A_SEGMENT: f64 = 2048.0;
 
 /// Everything that decides the ground's height.
 pub struct Land {
-    base: Option<Arc<dyn HeightSource>>,
-    altitude_m: f32,
-    layers: Vec<Relief>,
+    pub natural: NaturalLand,
     edits: Vec<Edit>,
     /// The ground that each edit's shapes reach, by the places of the edit and the shape. An edit with
     /// no shapes has one entry.
@@ -52,20 +49,11 @@ impl Land {
         scene: &Scene,
         base: Option<Arc<dyn HeightSource>>,
         maps: &mut MapReader,
+        progress: &dyn Fn(f32),
     ) -> Result<Self, Error> {
         let terrain = &scene.terrain;
-        let layers = match &terrain.noise {
-            Some(layers) => layers.clone(),
-            None if base.is_some() => Vec::new(),
-            None => default_layers(),
-        };
-        let layers = (0..).zip(&layers);
         let mut land = Self {
-            base,
-            altitude_m: terrain.altitude,
-            layers: layers
-                .map(|(i, layer)| Relief::new(layer, reseed(scene.seed, i)))
-                .collect(),
+            natural: NaturalLand::new(scene, base, maps.height_file, progress)?,
             edits: Vec::new(),
             reaches: RectIndex::default(),
         };
@@ -123,16 +111,7 @@ impl Land {
 
     /// The height in metres at each node of `span`, without what is too fine for its step.
     pub fn heights(&self, span: Span) -> Vec<f32> {
-        let mut heights_m = match &self.base {
-            None => vec![self.altitude_m; span.side * span.side],
-            Some(base) => span.map(|x, z| {
-                let point = span.point_m(x, z);
-                self.altitude_m + base.height(point.x, point.y, span.step_m)
-            }),
-        };
-        for layer in &self.layers {
-            layer.raise(span, &mut heights_m);
-        }
+        let mut heights_m = self.natural.heights(span);
         // A bank, and a mask's edge, are at least a step wide.
         let near = self.reaches.touching(span.area().grown(span.step_m));
         for entries in near.chunk_by(|a, b| a.0 == b.0) {

@@ -3,12 +3,17 @@
 //! Every value is a function of its world position and the spacing alone, so chunks can be made in
 //! any order, on any thread, and neighbours agree to the last bit.
 
+mod drainage;
+mod erosion;
 mod grid;
+mod gullies;
 mod index;
 mod land;
 mod map;
 mod modulation;
+mod natural;
 mod perlin;
+mod raster;
 mod region;
 mod relief;
 mod rule;
@@ -16,6 +21,7 @@ mod rule;
 mod scaling_tests;
 mod sites;
 mod surface;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod volume;
@@ -30,6 +36,7 @@ pub(super) use self::map::{Images, MapReader, ground_covered_m, read_pixels};
 use self::modulation::Modulation;
 use self::sites::{SiteRules, site_keys};
 use self::surface::{Surface, SurfaceKeys};
+use self::survey::Survey;
 use self::volume::Volumes;
 use self::woods::{Woods, wood_keys};
 use super::chunk::{FINEST_STEP_LOG2, FINEST_TREE_LEVEL, HEIGHTS_SIDE};
@@ -66,8 +73,9 @@ impl Generator {
         scene: &Scene,
         base: Option<Arc<dyn HeightSource>>,
         maps: &mut MapReader,
+        progress: &dyn Fn(f32),
     ) -> Result<Self, Error> {
-        let land = Land::new(scene, base, maps)?;
+        let land = Land::new(scene, base, maps, progress)?;
         let volumes = Volumes::new(scene, &land, maps)?;
         if maps.repainted != Rect::EMPTY {
             // A change of shape reaches far beyond its pixels: roads follow it, and crests dry out.
@@ -101,8 +109,9 @@ impl ChunkSource for Generator {
             )));
         }
         let drifts = self.modulation.over(span, &heights, &self.land);
-        let trees = self.woods.weights(span, &heights);
-        let mut chunk = self.surface.chunk(span, &heights, &drifts, trees);
+        let survey = Survey::new(span, &self.land);
+        let trees = self.woods.weights(&survey, &heights);
+        let mut chunk = self.surface.chunk(&survey, &heights, &drifts, trees);
         let is_rock = self.volumes.build(key, &self.land, &mut chunk)?;
         if key.level == 0 {
             let step_m = 2f32.powi(FINEST_STEP_LOG2.into());
@@ -111,9 +120,9 @@ impl ChunkSource for Generator {
                 .iter_mut()
                 .for_each(|height_m| *height_m = (*height_m / step_m).round() * step_m);
         }
-        chunk.features.sites = self
-            .sites
-            .sites(key, &chunk, |index| is_rock.get(index) == Some(&true));
+        chunk.features.sites = self.sites.sites(key, &survey, &chunk, |index| {
+            is_rock.get(index) == Some(&true)
+        });
         if usize::from(key.level) < FINEST_TREE_LEVEL {
             chunk.trees = Vec::new();
         }

@@ -46,7 +46,7 @@ impl Modulation {
             return vec![Vec4::ONE; span.side * span.side];
         }
         let crests = if span.step_m < CREST_STEP_M {
-            refined_crests(span, land)
+            span.refined_from(CREST_STEP_M, &|it| crests(it, &land.heights(it.grown())))
         } else {
             crests(span, heights_m)
         };
@@ -73,13 +73,4 @@ fn crests(span: Span, heights_m: &[f32]) -> Vec<f32> {
         let curvature = (4.0 * heights_m[i] - around_m) / (span.step_m * span.step_m) as f32;
         curvature / (curvature.abs() + CREST_CURVATURE)
     })
-}
-
-/// The [`crests`] of a lattice finer than that on which they are judged.
-fn refined_crests(span: Span, land: &Land) -> Vec<f32> {
-    if span.step_m < CREST_STEP_M {
-        span.refine(&refined_crests(span.coarser(), land))
-    } else {
-        crests(span, &land.heights(span.grown()))
-    }
 }

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use glam::{DVec2, Vec2};
 
-use super::grid::Span;
 use super::map::{Channel, Map, MapReader};
 use super::perlin::Patches;
 use super::region::{Region, Shapes};
+use super::survey::{Hydrology, Survey};
 use crate::math::camera::heading;
 use crate::math::smoothstep;
 use crate::scene::Rule;
@@ -73,12 +73,12 @@ impl Condition {
         &self.inside
     }
 
-    /// The condition for the sites at the nodes of `span`.
-    pub fn within(&self, span: Span) -> LocalCondition<'_> {
+    /// The condition for the sites at the nodes of a survey.
+    pub fn within<'a>(&'a self, survey: &'a Survey<'a>) -> LocalCondition<'a> {
         LocalCondition {
             condition: self,
-            span,
-            inside: Region::clip(&self.inside, span, self.rule.shape_fade.into()),
+            survey,
+            inside: Region::clip(&self.inside, survey.span, self.rule.shape_fade.into()),
             patches: OnceCell::new(),
         }
     }
@@ -87,7 +87,7 @@ impl Condition {
 /// The [`Condition`] of one chunk.
 pub struct LocalCondition<'a> {
     condition: &'a Condition,
-    span: Span,
+    survey: &'a Survey<'a>,
     inside: Region,
     patches: OnceCell<Vec<f32>>,
 }
@@ -146,13 +146,44 @@ impl LocalCondition<'_> {
         if let Some(mask) = mask {
             weight *= mask.sample(site.point_m, site.spacing_m.into());
         }
+        if weight > 0.0 && rule.reads_hydrology() {
+            weight *= hydrology_weight(rule, self.survey.hydrology(site.index));
+        }
         match patches {
             Some(patches) if weight > 0.0 => {
-                weight * self.patches.get_or_init(|| patches.over(self.span))[site.index]
+                weight * self.patches.get_or_init(|| patches.over(self.survey.span))[site.index]
             }
             _ => weight,
         }
     }
+}
+
+fn hydrology_weight(rule: &Rule, at: Hydrology) -> f32 {
+    // A range that reaches the end of its scale takes in all beyond, with no border there.
+    let within = |range: Option<[f32; 2]>, value: f32, [lowest, highest]: [f32; 2], fade: f32| {
+        range.map_or(1.0, |[least, most]| {
+            let least = if least <= lowest { -1e6 } else { least };
+            band(
+                value,
+                [least, if most >= highest { 1e6 } else { most }],
+                fade,
+            )
+        })
+    };
+    within(rule.flow, at.flow, [0.0, 1.0], rule.flow_fade)
+        * within(rule.wetness, at.wetness, [0.0, 1.0], rule.wetness_fade)
+        * within(
+            rule.curvature,
+            at.curvature,
+            [-1.0, 1.0],
+            rule.curvature_fade,
+        )
+        * within(
+            rule.deposit,
+            at.deposit_m,
+            [0.0, f32::MAX],
+            rule.deposit_fade,
+        )
 }
 
 /// 1 between the two ends and 0 beyond them, with a border of width `fade` centred on each.

@@ -2,12 +2,12 @@
 
 use glam::Vec2;
 
-use super::grid::Span;
 use super::map::MapReader;
 use super::perlin::{reseed, reseed_by_name};
 use super::region::{Region, Shapes};
 use super::rule::{Condition, Site};
 use super::surface::site;
+use super::survey::Survey;
 use crate::model::unorm;
 use crate::scene::{Rule, Scene};
 use crate::world::features::Sites;
@@ -48,15 +48,16 @@ impl SiteRules {
     pub fn sites(
         &self,
         key: ChunkKey,
+        survey: &Survey,
         chunk: &Chunk,
         is_rock: impl Fn(usize) -> bool,
     ) -> Vec<Sites> {
-        let span = Span::of_chunk(key);
+        let span = survey.span;
         let kinds = (0..)
             .zip(&self.kinds)
             .filter(|(_, kind)| kind.2 == usize::from(key.level));
         let sites = |(kind, (rule, condition, _)): (u8, &(Rule, Condition, usize))| {
-            let condition = condition.within(span);
+            let condition = condition.within(survey);
             let excluded = Region::clip(&self.exclude, span, 2.0 * span.step_m);
             let chance = |index: usize| {
                 let mut site = site(

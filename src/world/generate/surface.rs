@@ -7,6 +7,7 @@ use super::map::{Channel, Map, MapReader};
 use super::perlin::{reseed, reseed_by_name};
 use super::region::{Region, Shapes};
 use super::rule::{Condition, LocalCondition, Site};
+use super::survey::Survey;
 use crate::math::smoothstep;
 use crate::scene::{Color, MAX_SCENE_SPECIES, MapImage, Material, Rule, Scene, Shape};
 use crate::world::chunk::{SpeciesWeights, TreeWeights, UNIT_GAIN};
@@ -127,19 +128,20 @@ impl Surface {
         Ok(surface)
     }
 
-    /// The ground at the nodes of a chunk's `span`, given their heights with one more all round, and
+    /// The ground at the nodes of a chunk's `survey`, given their heights with one more all round, and
     /// the factors for their colour and stature, and the trees over them.
     pub fn chunk(
         &self,
-        span: Span,
+        survey: &Survey,
         heights_m: &[f32],
         drifts: &[Vec4],
         trees: Vec<TreeWeights>,
     ) -> Chunk {
+        let span = survey.span;
         let mut chunk = Chunk::bare(heights_m.into(), self.species.len());
         chunk.trees = trees;
-        let materials: Vec<_> = self.materials.iter().map(|m| m.0.within(span)).collect();
-        let species: Vec<_> = self.species.iter().map(|s| s.within(span)).collect();
+        let materials: Vec<_> = self.materials.iter().map(|m| m.0.within(survey)).collect();
+        let species: Vec<_> = self.species.iter().map(|s| s.within(survey)).collect();
         let excluded = Region::clip(&self.exclude, span, 0.0);
         for (z, x) in (0..span.side).flat_map(|z| (0..span.side).map(move |x| (z, x))) {
             let mut site = site(span, x, z, heights_m);

@@ -1,11 +1,11 @@
 //! The share of the ground that each kind of tree claims, from which the GPU places trees.
 
-use super::grid::Span;
 use super::map::MapReader;
 use super::perlin::{reseed, reseed_by_name};
 use super::region::{Region, Shapes};
 use super::rule::Condition;
 use super::surface::site;
+use super::survey::Survey;
 use crate::math::smoothstep;
 use crate::scene::{Rule, Scene};
 use crate::world::chunk::{FINEST_TREE_LEVEL, SAMPLES, TREE_WEIGHT_STEP, TreeWeights};
@@ -42,7 +42,8 @@ impl Woods {
 
     /// The weights at the samples of a chunk, given their heights with one more all round. It is empty
     /// where no tree grows.
-    pub fn weights(&self, span: Span, heights_m: &[f32]) -> Vec<TreeWeights> {
+    pub fn weights(&self, survey: &Survey, heights_m: &[f32]) -> Vec<TreeWeights> {
+        let span = survey.span;
         if self.kinds.is_empty() {
             return Vec::new();
         }
@@ -51,7 +52,7 @@ impl Woods {
         let clearance_m = std::f64::consts::SQRT_2 * spacing_m(FINEST_TREE_LEVEL);
         let cleared = Region::clip(&self.exclude, span, 2.0 * clearance_m);
         let is_fine = span.step_m < clearance_m;
-        let kinds: Vec<_> = self.kinds.iter().map(|kind| kind.within(span)).collect();
+        let kinds: Vec<_> = self.kinds.iter().map(|kind| kind.within(survey)).collect();
         let weights = |index: usize| {
             let site = site(span, index % SAMPLES_SIDE, index / SAMPLES_SIDE, heights_m);
             let above_water_m = site.height_m - self.water_m;

@@ -14,6 +14,7 @@ use crate::world::generate::grid::Span;
 use crate::world::generate::index::RectIndex;
 use crate::world::generate::land::Land;
 use crate::world::generate::surface::site;
+use crate::world::generate::survey::Survey;
 use crate::world::shape::Rect;
 use crate::world::{CHUNK_CELLS, ChunkKey, Error};
 
@@ -85,6 +86,7 @@ impl<'a> Field<'a> {
         let margin = MARGIN + (coat_m / spacing_m as f32).ceil() as i32 + 1;
         let wide = Span::of_chunk(key).grown_by(margin as usize);
         let heights_m = land.heights(wide.grown());
+        let survey = Survey::new(wide, land);
         let site = |sample: IVec2| {
             let node = (sample + margin).as_usizevec2();
             site(wide, node.x, node.y, &heights_m)
@@ -113,7 +115,7 @@ impl<'a> Field<'a> {
                 .fold(Rect::EMPTY, Rect::union);
             let reach_cells = layer.coat_reach_m() / spacing_m as f32;
             let (condition, reach) = (
-                layer.lies.within(wide),
+                layer.lies.within(&survey),
                 f64::from(reach_cells + 2.0) * spacing_m,
             );
             let weights = Lattice::between(cells_in(whole.grown(reach), margin), |sample| {
