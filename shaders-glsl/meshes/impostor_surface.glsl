@@ -23,22 +23,28 @@ Surface impostor_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, out F
     bool is_leaf = (texel.y >> 24 & 1u) != 0u;
 
     vec3 normal = billboard.axes * unpackSnorm4x8(texel.y).xyz;
-    // A widened tree is flatter.
+    // A widened tree stands for several, and would look like a giant with the light and shade of one. So
+    // most of its light is the mean over the crowns that are seen.
+    const float MEAN_OPENNESS = 0.55;
     vec2 scales = unpackHalf2x16(impostor.scales);
-    normal = direction_of(normal * vec3(1.0, sqrt(max(scales.x / scales.y, 1.0)), 1.0) + to_eye * 1e-3);
+    float own = min(scales.y / scales.x, 1.0);
+    normal = direction_of(mix(0.5 * (UP + to_eye), normal, own) + to_eye * 1e-3);
     Surface surface = plain_surface(position, is_leaf ? crown_normal(normal, to_eye) : normal, position.y - ground_height(position.xz));
     vec3 root = unpackUnorm4x8(texel.x).rgb * unpackUnorm4x8(impostor.tint_bearing).rgb;
     surface.albedo = min(2.0 * root * root, MAX_MATERIAL_ALBEDO);
     surface.transmittance = leaf_transmittance(surface.albedo, is_leaf ? variants[impostor_variant(impostor)].translucency : 0.0);
     surface.gloss = CROWN_GLOSS;
-    float openness = unpackUnorm4x8(texel.y).w;
+    float openness = mix(MEAN_OPENNESS, unpackUnorm4x8(texel.y).w, own);
     surface.occlusion = hollow_light(openness);
 
     // The two pictures are turned to face their views, so they disagree by this share of the radius.
     const float MISFIT = 0.2;
     float radius_m = billboard.extent_m.x;
     float depth_m = depth_from_sun_m(impostor, sprite.mip, position, dither(uvec2(pixel), frame.sample_index));
-    footing = Footing(vec3(0.0), LEAF_SOFTNESS * radius_m, 0.0, depth_m, fade_out(0.0, 2.0 * MISFIT * radius_m, depth_m) * crown_sunlight(openness));
+    // The share of a ball that is lit, as the moon's phases go.
+    float phase = 0.5 + 0.5 * dot(to_eye, frame.sun);
+    float sunlight = mix(phase, fade_out(0.0, 2.0 * MISFIT * radius_m, depth_m), own) * crown_sunlight(openness);
+    footing = Footing(vec3(0.0), LEAF_SOFTNESS * radius_m, 0.0, depth_m * own, sunlight);
     return surface;
 }
 

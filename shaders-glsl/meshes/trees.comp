@@ -75,5 +75,7 @@ void main() {
     CopyKind copies = mesh_frame.woods.kinds[kind].copies;
     copies.tint *= 1.0 + STAND_TONE * gradient_noise(0.5 * stand, PERIOD / 2, frame.seed + kind + 1u);
     Instance instance = stand_copy(copies, point, UP, within(copies.scale, age) * presence, draws.w, hash);
+    // One that stands for several has their mean colour.
+    instance.tint = mix(copies.tint, instance.tint, 1.0 / max(wider, 1.0));
     queue_copy(instance, distance_m < TREE_SHADOW_REACH_M ? tile.views : tile.views & 1u << VIEW_PICTURE, wider);
 }

@@ -1,11 +1,11 @@
 //! The share of the ground that each kind of tree claims, from which the GPU places trees.
 
-use super::grid::Span;
 use super::map::MapReader;
 use super::perlin::{reseed, reseed_by_name};
 use super::region::{Region, Shapes};
 use super::rule::Condition;
 use super::surface::site;
+use super::survey::Survey;
 use crate::math::smoothstep;
 use crate::scene::{MAX_TREES, Rule, Scene, Tree};
 use crate::world::chunk::{FINEST_TREE_LEVEL, SAMPLES, TREE_WEIGHT_STEP, TreeWeights};
@@ -47,7 +47,8 @@ impl Woods {
 
     /// The weights at the samples of a chunk, given their heights with one more all round. It is empty
     /// where no tree grows.
-    pub fn weights(&self, span: Span, heights_m: &[f32]) -> Vec<TreeWeights> {
+    pub fn weights(&self, survey: &Survey, heights_m: &[f32]) -> Vec<TreeWeights> {
+        let span = survey.span;
         if self.kinds.is_empty() {
             return Vec::new();
         }
@@ -59,7 +60,7 @@ impl Woods {
         let kinds: Vec<_> = self
             .kinds
             .iter()
-            .map(|(kind, host)| (kind.within(span), *host))
+            .map(|(kind, host)| (kind.within(survey), *host))
             .collect();
         let weights = |index: usize| {
             let site = site(span, index % SAMPLES_SIDE, index / SAMPLES_SIDE, heights_m);
