@@ -100,6 +100,17 @@ Canopy canopy_at(vec2 point, Lod lod, float footprint_m, float distance_m) {
     return canopy;
 }
 
+// Multiplies the density of all that grows in a canopy.
+void scale_canopy(inout Canopy canopy, float gain) {
+    canopy.leaf_area *= gain;
+    canopy.heads *= gain;
+    canopy.plants.leaf_area *= gain;
+    canopy.plants.drawn *= gain;
+    canopy.plants.low_color *= gain;
+    canopy.plants.high_color *= gain;
+    canopy.plants.head_build *= gain;
+}
+
 // The share of a canopy that is plants.
 float plant_part(Canopy canopy) {
     if (!HAS_PLANTS || ONLY_PLANTS) return float(ONLY_PLANTS);

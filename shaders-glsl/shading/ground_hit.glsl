@@ -5,6 +5,7 @@
 #include "grass/wet.glsl"
 #include "interaction/bodies.glsl"
 #include "shading/hit.glsl"
+#include "terrain/crags.glsl"
 
 void rebuild_ground(inout Hit hit) {
     vec3 position = hit.surface.position;
@@ -12,7 +13,7 @@ void rebuild_ground(inout Hit hit) {
         hit.surface = body_surface(id_index(hit.id), position, position.y - ground_height(position.xz));
         return;
     }
-    apply_material(hit.surface, material_weights(position.xz, hit.lod));
+    scale_canopy(hit.canopy, apply_ground_material(hit.surface, material_weights(position.xz, hit.lod)));
     hit.surface.albedo *= hit.canopy.tint;
     apply_film(hit.surface);
 }

@@ -156,7 +156,7 @@ Texel scaled_texel(MaterialLayer layer, vec2 at, float footprint_m) {
     for (float scale = SCALE_STEP; scale < MAX_SCALE; scale *= SCALE_STEP) {
         float share = STRENGTH * smoothstep(FADE_IN_FOOTPRINT.x, FADE_IN_FOOTPRINT.y, footprint / scale);
         if (share == 0.0 || frame.has_fine_detail == 0u) break;
-        Texel broad = untiled_texel(layer.image, uv / scale, footprint / scale);
+        Texel broad = untiled_texel(layer.image, uv / scale, max(footprint / scale, layer.broad_blur));
         texel.albedo *= mix(vec3(1.0), broad.albedo / layer.mean_albedo, share);
         texel.bump += broad.bump * share;
     }
@@ -165,10 +165,7 @@ Texel scaled_texel(MaterialLayer layer, vec2 at, float footprint_m) {
 
 // Fills in a surface's colour, gloss, occlusion and bumped normal. The texture is projected along
 // the axes that the normal favours, so it does not stretch on cliffs.
-void apply_material(inout Surface surface, Weights weights) {
-    MaterialPoint point = material_point(surface.position, surface.normal);
-    vec4 noise = border_noise(point);
-    uint material = strongest_material(weights, noise);
+void apply_layers(inout Surface surface, uint material, MaterialPoint point, vec4 noise) {
     float altitude_m = surface.position.y + float(frame.origin.y);
     uint top = top_layer(material, point, altitude_m, acos(clamp(surface.normal.y, -1.0, 1.0)), noise);
     MaterialLayer layer = materials[material].layers[top];
@@ -204,6 +201,13 @@ void apply_material(inout Surface surface, Weights weights) {
     float wet = fade_out(DRIES_M.x, DRIES_M.y, surface.position.y - terrain_frame.water_level_m + WET_LINE_SHIFT_M * noise.x);
     surface.albedo *= 1.0 - WET_DARKENING * wet;
     surface.gloss = mix(surface.gloss, WET_GLOSS, wet);
+}
+
+// Covers a surface with the strongest of the materials that meet there.
+void apply_material(inout Surface surface, Weights weights) {
+    MaterialPoint point = material_point(surface.position, surface.normal);
+    vec4 noise = border_noise(point);
+    apply_layers(surface, strongest_material(weights, noise), point, noise);
 }
 
 #endif

@@ -56,12 +56,15 @@ struct MaterialLayer {
     float noise_cover;
     float noise_per_m;
     float image;
+    float broad_blur;  // the least footprint, in repeats, at which its larger copies are read
 };
 
 struct Material {
     MaterialLayer layers[MATERIAL_LAYERS];
     uint layer_count;
     float raggedness;
+    uint is_rock;       // whether it stands in crags
+    float snow_line_m;  // the altitude above which it lies on their ledges
 };
 
 struct TerrainFrame {

@@ -10,7 +10,7 @@ use crate::gpu::shaders::{self, Binding};
 use crate::gpu::{self, Bindings, Commands, Descriptor, Device, ImageDesc};
 use crate::procedural::ground_texture::{LayerImage, TEXTURE_SIDE};
 use crate::render::frame::{Plan, Table, Texture};
-use crate::scene::{Border, MaterialLayer, Scene};
+use crate::scene::{Border, BuiltInTexture, Material, MaterialLayer, Scene};
 use crate::world::Error;
 use crate::world::textures::material_textures;
 
@@ -33,6 +33,11 @@ impl Materials {
                     } else {
                         0.0
                     },
+                    is_rock: (is_made_of(material, BuiltInTexture::Rock) && material.grass == 0.0)
+                        .into(),
+                    snow_line_m: (material.lies.altitude)
+                        .filter(|_| is_made_of(material, BuiltInTexture::Snow))
+                        .map_or(f32::MAX, |[lowest_m, _]| lowest_m),
                     ..Zeroable::zeroed()
                 };
                 for ((slot, layer), &image) in described
@@ -53,9 +58,21 @@ impl Materials {
     }
 }
 
+fn shows(layer: &MaterialLayer, texture: BuiltInTexture) -> bool {
+    layer.texture == texture && layer.diffuse.is_none()
+}
+
+/// Whether a material's lowest layer is a generated texture.
+fn is_made_of(material: &Material, texture: BuiltInTexture) -> bool {
+    (material.layers.first()).is_some_and(|layer| shows(layer, texture))
+}
+
 fn describe_layer(layer: &MaterialLayer, index: u32, image: &LayerImage) -> shaders::MaterialLayer {
     /// The noise texture has this many features across.
     const NOISE_FEATURES: f32 = 8.0;
+    /// A stone may be of any size, but a leaf may not: this share of the texture blurs one away.
+    const LEAF_BLUR: f32 = 1.0 / 40.0;
+    let is_litter = shows(layer, BuiltInTexture::Litter);
     // Whole repeats to a period, so that nothing jumps when the pattern's origin wraps.
     let period_m = shaders::MATERIAL_PERIOD_M as f32;
     let per_m = |size_m: f32| (period_m / size_m).round().max(1.0) / period_m;
@@ -71,7 +88,7 @@ fn describe_layer(layer: &MaterialLayer, index: u32, image: &LayerImage) -> shad
         noise_cover: layer.noise_cover,
         noise_per_m: per_m(layer.noise_size * NOISE_FEATURES),
         image: index as f32,
-        ..Zeroable::zeroed()
+        broad_blur: if is_litter { LEAF_BLUR } else { 0.0 },
     }
 }
 

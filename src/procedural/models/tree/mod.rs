@@ -32,6 +32,8 @@ const FEWEST_CARDS: usize = 56;
 /// A level is drawn once its cards are this many pixels long. They show leaves of the true size,
 /// so they may be larger than cards that are only magnified.
 const CARD_ERRORS: f32 = 19.0;
+/// A tree with sprays shorter than this share of its height has few, and keeps them for longer.
+const FINEST_GRAIN: f32 = 0.05;
 /// The second level keeps every card and drops the twigs, once cards are this many pixels long.
 const TWIGLESS_CARD_ERRORS: f32 = 36.0;
 /// A spray that is seen from less than this share of all directions is left out.
@@ -134,8 +136,11 @@ fn variant(species: &Species, form: &Form, skeleton: &Skeleton, mut sprays: Vec<
     for step in 1..=steps {
         let merged = most_merged.powf(step as f32 / steps as f32);
         let count = (sprays.len() as f32 / merged).round() as usize;
-        let error_m = spray_m * merged.sqrt() / CARD_ERRORS;
+        let error_m = spray_m.max(FINEST_GRAIN * form.height_m) * merged.sqrt() / CARD_ERRORS;
         lods.push(lod(&cards::merge(&mut sprays, count), error_m));
     }
     Variant { lods }
 }
+
+#[cfg(test)]
+mod tests;

@@ -54,7 +54,7 @@ pub const OAK: Species = Species {
         lobe_m: 1.5,
         lobe_aspect: 0.66,
         fill: 0.7,
-        shoots: 22.0,
+        shoots: 21.0,
         sprays: 7,
         rise: 0.05,
         hanging: 0.0,
