@@ -112,6 +112,11 @@ impl Bark {
         fade(self.foot, up).min(fade(self.twigs, knot.radius_m))
     }
 
+    /// Whether a knot is above the old bark and too thick for that of twigs.
+    pub fn is_clean(&self, knot: &Knot, up: f32) -> bool {
+        up >= self.foot.1[1] && knot.radius_m >= self.twigs.1[1]
+    }
+
     pub fn material(&self) -> MeshMaterial {
         let (broad, fine, grain) = (Noise::new(4, 4), Noise::new(32, 32), Noise::new(128, 128));
         let [dark, pale] = self.colors;

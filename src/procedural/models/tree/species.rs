@@ -105,7 +105,7 @@ pub const BEECH: Species = Species {
         lobe_m: 1.7,
         lobe_aspect: 0.45,
         fill: 0.68,
-        shoots: 18.0,
+        shoots: 17.0,
         sprays: 7,
         rise: -0.1,
         hanging: 0.0,

@@ -24,7 +24,7 @@ fn every_tree_has_its_size_and_budget_and_keeps_its_crown_at_every_level() {
             let name = (form.height_m, form.width_m);
             let triangles = |lod: &Lod| lod.parts.iter().flat_map(Part::triangles).count();
             let finest = &variant.lods[0];
-            assert!(triangles(finest) < 27_000, "{name:?}");
+            assert!(triangles(finest) < 26_000, "{name:?}");
             let (low_m, high_m) = bounds(finest.parts.iter().flat_map(Part::triangles).flatten());
             assert!(low_m.y < 0.0, "{name:?}");
             assert!((high_m.y / form.height_m - 1.0).abs() < 0.2, "{name:?}");

@@ -10,7 +10,7 @@ use super::skeleton::Knot;
 use crate::model::{Part, Vertex};
 
 /// The error of the finest level, as a share of the tree's height.
-const LEAST_ERROR: f32 = 0.0004;
+const LEAST_ERROR: f32 = 0.00046;
 /// A limb is left out once its radius is under this many errors.
 const LEAST_GIRTH: f32 = 1.1;
 /// A tube may stray this many errors from its limb.
@@ -41,7 +41,19 @@ pub(super) fn tubes(limbs: &[Vec<Knot>], bark: &Bark, height_m: f32, error_m: f3
         }
         let stray_m = (STRAY_ERRORS * error_m).max(TWIG_STRAY * height_m / girth.max(1.0));
         let mut rings = vec![limb[0]];
-        simplify(&limb, stray_m, &mut rings);
+        // Colour is blended between rings, so a trunk keeps one at each end of its clean bark.
+        let is_clean = |knot: &Knot| is_trunk && bark.is_clean(knot, knot.position_m.y / height_m);
+        let clean = [
+            limb.iter().position(is_clean),
+            limb.iter().rposition(is_clean),
+        ];
+        let mut from = 0;
+        for to in clean.into_iter().flatten().chain([limb.len() - 1]) {
+            if to > from {
+                simplify(&limb[from..=to], stray_m, &mut rings);
+                from = to;
+            }
+        }
         let sides = ((girth.sqrt() * 1.7) as usize).clamp(3, 18);
         add_tube(&mut part, &rings, sides, is_trunk, bark, height_m);
     }
