@@ -173,7 +173,7 @@ float apply_ground_material(inout Surface surface, Weights weights) {
     }
     surface.normal = normalize(surface.normal + crag.tilt);
     // A face that is turned aside or down looks at more rock and less sky.
-    surface.occlusion /= 1.0 + FACE_SHADE * square(length(crag.tilt) - min(crag.tilt.y, 0.0));
+    surface.occlusion /= 1.0 + FACE_SHADE * rock * square(length(crag.tilt) - min(crag.tilt.y, 0.0));
     vec3 color = mix(DARK_ROCK, PALE_ROCK, saturate(0.5 + 0.5 * crag.tone + noise.z)) * exp2(TONE_STOPS * crag.tone);
     surface.albedo = min(surface.albedo * mix(vec3(1.0), color, crag.seen) * mix(1.0, GULLY_ALBEDO, crag.hollow), MAX_MATERIAL_ALBEDO);
     surface.occlusion *= mix(1.0, GULLY_SKY, crag.hollow);
