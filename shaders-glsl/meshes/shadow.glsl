@@ -33,7 +33,8 @@ float cascade_light(uint view, vec3 position, vec3 normal, float softness_m) {
 
 // The share of the sun that meshes let through. Each cascade fades into the next towards its edge.
 // `sun_rise` is the sine of the sun's elevation over the ground, and `hot` scales optical depths for the hot spot.
-float mesh_sunlight(Surface surface, Footing footing, float sun_rise, float hot) {
+// `open` is the share of the sky that the woods round about leave.
+float mesh_sunlight(Surface surface, Footing footing, float sun_rise, float hot, float open) {
     vec3 position = surface.position + frame.sun * footing.own_depth_m;
     float light = 0.0;
     // In sides of the map from its centre. It ends short of 0.5, so that the filter stays inside.
@@ -57,7 +58,7 @@ float mesh_sunlight(Surface surface, Footing footing, float sun_rise, float hot)
     }
     // Leaves pass light on from one to the next, so a crown's shade is never complete.
     const float SCATTERED = 0.13;
-    return mix(light * footing.own_sunlight, 1.0, footing.softness_m > 0.0 ? SCATTERED * surface.occlusion : 0.0);
+    return mix(light * footing.own_sunlight, 1.0, footing.softness_m > 0.0 ? SCATTERED * surface.occlusion * open : 0.0);
 }
 
 // The share of the sky that meshes leave to a point near the ground. Higher up, vertices carry it.

@@ -130,7 +130,7 @@ LightVisibility light_visibility(Hit hit) {
         float lifted_m = hit.footing.lift_m + height_m;
         float open = woods_skylight(position, is_mesh(hit.kind) ? hit.surface.normal : UP, lifted_m);
         if (open < 1.0) reaching.sky_tint += woods_glow(open) * (1.0 + light.sun * (hills.x * saturate(sun_rise) / PI) / (ambient_light(UP) + 1e-9));
-        if (reaching.sun_outside > 0.0) reaching.sun_outside *= mesh_sunlight(hit.surface, hit.footing, sun_rise, hot_spot(hit.to_eye));
+        if (reaching.sun_outside > 0.0) reaching.sun_outside *= mesh_sunlight(hit.surface, hit.footing, sun_rise, hot_spot(hit.to_eye), open);
         hills.y *= min(open, mesh_skylight(position, lifted_m));
     }
     reaching.sky_outside = hills.y;

@@ -55,7 +55,6 @@ pub(crate) use suggest::suggest;
 pub use sun::Sun;
 pub use terrain::{Erosion, NoiseKind, NoiseLayer, Terrain, TerrainEdit};
 pub(crate) use text::{decode as decode_text, with_plain_lines};
-pub(crate) use tree::MAX_TREES;
 pub use tree::Tree;
 pub use volume::{Relief, Solid, Strata, Volume, VolumeMode};
 
@@ -70,6 +69,8 @@ pub const MAX_SCENE_SPECIES: usize = 32;
 pub const MAX_SPECIES: usize = 8;
 /// The most materials that one scene can hold: a ground sample has one weight for each.
 pub const MAX_MATERIALS: usize = 8;
+/// The most kinds of tree that one scene can hold.
+pub(crate) const MAX_TREES: usize = 8;
 /// The most layers that one material can hold.
 pub(crate) const MAX_LAYERS: usize = 4;
 

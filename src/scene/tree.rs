@@ -5,9 +5,6 @@ use std::path::PathBuf;
 use super::check::Mistake;
 use super::{BuiltInModel, Color, Rule, Scene, suggest, table};
 
-/// The most kinds of tree that one scene can hold.
-pub(crate) const MAX_TREES: usize = 8;
-
 table! {
     /// One kind of tree in the woods, which reach to the horizon.
     Tree {

@@ -238,7 +238,7 @@ impl Post {
 /// A light meter under a closed wood reads several stops lower, and the camera makes up for some of
 /// them. It goes by the eye's place alone, so exposure never pumps as the view turns.
 fn gain_under_trees(plan: &Plan) -> f32 {
-    const STOPS: f32 = 2.4;
+    const STOPS: f32 = 2.0;
     /// It opens up between these heights above the ground: from over the tree tops to under the crowns.
     const HEIGHTS_M: [f32; 2] = [26.0, 3.0];
     let eye_m = plan.lens.origin.as_dvec3() + plan.lens.eye.as_dvec3();

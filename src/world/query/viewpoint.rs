@@ -1,6 +1,6 @@
 //! Chooses where the view starts.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::normal;
 use crate::Camera;
@@ -94,18 +94,25 @@ impl World {
                 }
             }
             spots.sort_by(|a, b| b.score.total_cmp(&a.score));
+            let mut growing = None;
             for spot in spots.iter().take(FINALISTS) {
                 let point = self.query(spot.point_m.x, spot.point_m.y, 0.0)?;
-                if point.species.is_some() && self.is_clear_of_trees(spot)? {
-                    return Ok((spot.point_m, spot.bearing_deg));
+                if point.species.is_some() {
+                    if self.is_open(spot, point.ground_m)? {
+                        return Ok((spot.point_m, spot.bearing_deg));
+                    }
+                    growing.get_or_insert((spot.point_m, spot.bearing_deg));
                 }
+            }
+            if let Some(spot) = growing {
+                return Ok(spot);
             }
         }
         Ok((DVec2::ZERO, 0.0))
     }
 
-    /// Whether no wood stands on a spot or just ahead of it, which a coarse level cannot tell.
-    fn is_clear_of_trees(&self, spot: &Spot) -> Result<bool, Error> {
+    /// Whether no wood stands on a spot, just ahead of it or before its sun, which a coarse level cannot tell.
+    fn is_open(&self, spot: &Spot, ground_m: f32) -> Result<bool, Error> {
         const AHEAD_M: [f64; 4] = [0.0, 12.0, 25.0, 45.0];
         const MAX_SHADE: f32 = 0.1;
         for distance_m in AHEAD_M {
@@ -115,7 +122,7 @@ impl World {
                 return Ok(false);
             }
         }
-        Ok(true)
+        self.is_sunlit(SEARCH_LEVELS[0], spot.point_m, ground_m)
     }
 
     /// The bearings to try, each with a reward for mountains on its skyline.
@@ -149,7 +156,13 @@ impl World {
 
     /// Whether the sun clears the hills and woods round a point of the ground.
     fn is_sunlit(&self, level: usize, point_m: DVec2, ground_m: f32) -> Result<bool, Error> {
-        let sun = self.scene().sun.direction();
+        /// The sun must clear them by this rise to the metre, for the sake of the ground round the point.
+        const MARGIN: f32 = 0.1;
+        // A scene with no trees keeps the spot that it has always had.
+        if self.scene().trees.is_empty() {
+            return Ok(true);
+        }
+        let sun = self.scene().sun.direction() - Vec3::Y * MARGIN;
         let near = SOUNDINGS.map(|samples| (level, samples * spacing_m(level)));
         for (level, distance_m) in near
             .into_iter()
@@ -187,8 +200,7 @@ impl World {
         let mut footing =
             grass - 2.0 * (1.0 - normal(key, &chunk, cells).y) - chunk.shade_near(cells);
 
-        // A scene with no trees keeps the spot that it has always had.
-        if !self.scene().trees.is_empty() && !self.is_sunlit(level, point_m, ground_m)? {
+        if !self.is_sunlit(level, point_m, ground_m)? {
             footing -= SHADOW_PENALTY;
         }
 
