@@ -60,9 +60,11 @@ void queue_copy(Instance instance, uint views, float widening) {
     bool has_meshes = false;
     for (; views != 0u; views &= views - 1u) {
         uint view = findLSB(views);
-        if (!shows_in(view, sphere) || !is_for(view, instance)) continue;
+        // However small they are, the impostors of a wood together cover their share of the picture.
+        bool is_pictured = view == VIEW_PICTURE && (widening != 1.0 || impostor_share(instance, view) == 1.0);
+        if (!(is_pictured ? is_in_view(view, sphere) : shows_in(view, sphere) && is_for(view, instance))) continue;
         showing |= 1u << view;
-        has_meshes = has_meshes || (widening == 1.0 && impostor_share(instance, view) < 1.0);
+        has_meshes = has_meshes || (!is_pictured && widening == 1.0 && impostor_share(instance, view) < 1.0);
     }
     if (has_meshes) {
         uint index = enqueue(QUEUE_INSTANCES);

@@ -37,13 +37,14 @@ Surface impostor_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, out F
     float openness = mix(MEAN_OPENNESS, unpackUnorm4x8(texel.y).w, own);
     surface.occlusion = hollow_light(openness);
 
-    // The two pictures are turned to face their views, so they disagree by this share of the radius.
-    const float MISFIT = 0.2;
+    // The sun fades over this share of the radius. The two pictures are turned to face their views, and
+    // disagree by up to half of that.
+    const float SUNLIT_DEPTH = 0.6;
     float radius_m = billboard.extent_m.x;
     float depth_m = depth_from_sun_m(impostor, sprite.mip, position, dither(uvec2(pixel), frame.sample_index));
     // The share of a ball that is lit, as the moon's phases go.
     float phase = 0.5 + 0.5 * dot(to_eye, frame.sun);
-    float sunlight = mix(phase, fade_out(0.0, 2.0 * MISFIT * radius_m, depth_m), own) * crown_sunlight(openness);
+    float sunlight = mix(phase, fade_out(0.0, SUNLIT_DEPTH * radius_m, depth_m), own) * crown_sunlight(openness);
     footing = Footing(vec3(0.0), LEAF_SOFTNESS * radius_m, 0.0, depth_m * own, sunlight);
     return surface;
 }
