@@ -74,6 +74,14 @@ void main() {
     float age = mix(draws.z, saturate(0.5 + 0.8 * gradient_noise(stand, PERIOD, frame.seed)), STAND_SHARE);
     CopyKind copies = mesh_frame.woods.kinds[kind].copies;
     copies.tint *= 1.0 + STAND_TONE * gradient_noise(0.5 * stand, PERIOD / 2, frame.seed + kind + 1u);
+    // Inside a wood most trees take their model's second shape, which is drawn up by its neighbours.
+    const vec2 INSIDE_COVER = vec2(0.85, 1.0);
+    const float DRAWN_UP_SHARE = 0.65;
+    float inside = ramp(INSIDE_COVER.x, INSIDE_COVER.y, tree_cover(tree_weights(point, FINEST_TREE_LEVEL + 2)));
+    if (next_unit4(hash).x < DRAWN_UP_SHARE * inside && copies.variant_count > 1u) {
+        copies.first_variant++;
+        copies.variant_count = 1u;
+    }
     Instance instance = stand_copy(copies, point, UP, within(copies.scale, age) * presence, draws.w, hash);
     // One that stands for several has their mean colour.
     instance.tint = mix(copies.tint, instance.tint, 1.0 / max(wider, 1.0));

@@ -15,4 +15,6 @@ Weights tree_weights(vec2 point, int finest) {
                    mesh_frame.woods.kind_count > 4u ? GAIN * ground_map(terrain_frame.tree_map + 1, point, lod) : vec4(0.0));
 }
 
+float tree_cover(Weights weights) { return dot(weights.first + weights.last, vec4(1.0)); }
+
 #endif

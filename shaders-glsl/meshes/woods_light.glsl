@@ -8,7 +8,7 @@
 vec2 depth_in_woods(vec2 point, float height_m) {
     // Crowns reach past their trunks, so a coarser level than the one that places them serves.
     Weights weights = tree_weights(point, FINEST_TREE_LEVEL + 1);
-    float cover = dot(weights.first + weights.last, vec4(1.0));
+    float cover = tree_cover(weights);
     if (cover == 0.0) return vec2(0.0);
     float top_m = 0.0;
     for (uint kind = 0u; kind < mesh_frame.woods.kind_count; kind++) top_m += weight_of(weights, kind) * mesh_frame.woods.kinds[kind].copies.mean_height_m;

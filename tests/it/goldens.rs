@@ -7,9 +7,10 @@ use std::path::Path;
 
 use sward::scene::builtin_names;
 
-use crate::common::{Run, difference, sward};
+use crate::common::{Run, difference, read_json, sward};
 
-const ARGUMENTS: &str = "--size 192x108 --samples 2 --time 3 --quality medium";
+const ARGUMENTS: &str =
+    "--size 192x108 --samples 2 --time 3 --quality medium --validate --stats stats.json";
 /// The mean difference, in 255. It leaves room for rounding that moves a few edges by a pixel.
 const MEAN_TOLERANCE: f64 = 0.5;
 /// The same for the worst tile, so that a small thing that goes missing is noticed too.
@@ -27,7 +28,7 @@ fn worst_tile(a: &image::RgbImage, b: &image::RgbImage) -> f64 {
 }
 
 #[test]
-fn every_built_in_scene_looks_as_it_did() {
+fn every_built_in_scene_draws_all_its_grass_and_looks_as_it_did() {
     let goldens = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/goldens");
     let drawn = Path::new(env!("CARGO_TARGET_TMPDIR")).join("goldens");
     std::fs::create_dir_all(&drawn).unwrap();
@@ -35,6 +36,18 @@ fn every_built_in_scene_looks_as_it_did() {
     for name in builtin_names("scenes") {
         let file = format!("{name}.png");
         sward(&drawn, &format!("render {name} {ARGUMENTS} -o {file}")).succeeds();
+        let stats = read_json(drawn.join("stats.json"));
+        assert!(
+            stats["blades"]["drawn"].as_u64() > Some(100),
+            "{name}: {stats:#}"
+        );
+        for count in [
+            "/blades/dropped",
+            "/instances/dropped",
+            "/validation_messages",
+        ] {
+            assert_eq!(stats.pointer(count).unwrap(), 0, "{name}: {count}");
+        }
         if std::env::var_os("SWARD_UPDATE_GOLDENS").is_some() {
             std::fs::copy(drawn.join(&file), goldens.join(&file)).unwrap();
         }

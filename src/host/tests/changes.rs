@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, UVec2};
 
 use super::rig::{Rig, STEP_S, check, difference, mean, scene};
 use crate::render::{Error, Overlay, Raster, View};
-use crate::scene::{Scene, builtin_names};
+use crate::scene::Scene;
 
 /// One after another, these touch every table, buffer and texture that depends on the scene.
 const CHANGES: &[&str] = &[
@@ -130,24 +130,4 @@ fn overlays_come_and_go_without_a_trace() {
     check("with all", difference(&rig.still(&view, 1), &plain), 5.0..);
     view.overlays = Default::default();
     check("with none", difference(&rig.still(&view, 1), &plain), ..0.1);
-}
-
-#[test]
-fn every_built_in_scene_draws_grass() {
-    let mut rig = Rig::new(&[]);
-    for name in builtin_names("scenes") {
-        let mut scene = Scene::open(name).unwrap();
-        scene.set("render.quality=low").unwrap();
-        rig.set_scene(scene);
-        rig.draw(&View {
-            wait_for_ground: true,
-            ..View::new(rig.world().start_camera().unwrap(), 0.0)
-        });
-        let counts = rig.stats().blades;
-        assert!(
-            counts.drawn() > 100 && counts.dropped == 0,
-            "{name}: {counts:?}"
-        );
-        assert!(rig.luminances().iter().all(|it| it.is_finite()), "{name}");
-    }
 }
