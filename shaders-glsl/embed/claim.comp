@@ -13,7 +13,7 @@ layout(binding = BIND_DEPTH, r32f) uniform image2D depths;
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (is_outside_picture(pixel)) return;
-    float ours = max(imageLoad(depths, pixel).x, water_depth(pixel));
+    float ours = depth_with_water(pixel, imageLoad(depths, pixel).x);
     float theirs = engine.has_depth != 0u ? depth_from_engine(texelFetch(engine_depths, pixel, 0).x) : 0.0;
     if (theirs > ours || (ours == 0.0 && sky_frame.is_drawn == 0u)) {
         imageStore(visibility, pixel, uvec4(ENGINE_ID));

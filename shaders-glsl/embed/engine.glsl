@@ -5,7 +5,7 @@
 #include "embed/shared.glsl"
 #include "lib/view.glsl"
 #include "sky/shared.glsl"
-#include "terrain/shared.glsl"
+#include "terrain/water_bodies.glsl"
 #include "visibility/shared.glsl"
 
 // The engine's depth buffer where nothing was drawn.
@@ -20,13 +20,16 @@ float engine_from_depth(float depth) {
     return depth == 0.0 ? engine_far_depth() : clamp(depth * engine.depth_scale + engine.depth_offset, 0.0, 1.0);
 }
 
-// The depth of the water's surface, or 0. Water is drawn by shading alone, so no buffer holds it.
-float water_depth(ivec2 pixel) {
+// The nearer of a pixel's depth and that of the water's surface. Water is drawn by shading alone, so no
+// buffer holds it.
+float depth_with_water(ivec2 pixel, float depth) {
     const float FARTHEST_M = 1e5;  // a ray that falls too slowly to meet the water by this depth misses it
     float drop_m = frame.eye.y - terrain_frame.water_level_m;
     float fall = -pixel_ray(pixel).y;
     bool is_hit = terrain_frame.draws_water != 0u && drop_m > 0.0 && fall * FARTHEST_M > drop_m;
-    return is_hit ? frame.near_m * fall / drop_m : 0.0;
+    float body_m = depth > 0.0 ? distance_to_water_body(pixel_position(pixel, depth)) : FARTHEST_M;
+    if (body_m < FARTHEST_M) depth = max(depth, frame.near_m * length(pixel_ray(pixel)) / body_m);
+    return is_hit ? max(depth, frame.near_m * fall / drop_m) : depth;
 }
 
 #endif

@@ -15,6 +15,6 @@ void main() {
     if (is_outside_picture(pixel)) return;
     bool is_theirs = engine.has_depth != 0u && texelFetch(visibility, pixel, 0).x == ENGINE_ID;
     float depth = is_theirs ? texelFetch(engine_depths, pixel, 0).x
-                            : engine_from_depth(max(texelFetch(depths, pixel, 0).x, water_depth(pixel)));
+                            : engine_from_depth(depth_with_water(pixel, texelFetch(depths, pixel, 0).x));
     imageStore(exported, pixel, vec4(depth));
 }

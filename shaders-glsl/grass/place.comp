@@ -3,6 +3,7 @@
 
 #include "grass/grow.glsl"
 #include "grass/tile.glsl"
+#include "terrain/water_bodies.glsl"
 
 layout(local_size_x = PLACE_GROUP) in;
 
@@ -30,7 +31,7 @@ void main() {
     // Whole steps, so that the root stays on its lattice.
     root.xz -= round(clump.offset_m * (species[kind].clump_pull * ROOT_STEPS_PER_M.x)) / ROOT_STEPS_PER_M.x;
     root.y = ground_height(root.xz);
-    if (root.y < terrain_frame.water_level_m || is_excluded(root.xz, candidate.shapes)) return;
+    if (is_under_water(root) || is_excluded(root.xz, candidate.shapes)) return;
 
     grow_blade(kind, hash, rank, spot, root, ground_normal(root.xz, lod), clump, stature);
 }

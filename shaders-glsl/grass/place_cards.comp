@@ -3,6 +3,7 @@
 
 #include "grass/grow.glsl"
 #include "grass/tile.glsl"
+#include "terrain/water_bodies.glsl"
 
 layout(local_size_x = PLACE_GROUP) in;
 
@@ -22,7 +23,7 @@ void main() {
     vec4 draws = next_unit4(hash);
     Blade tuft;
     tuft.root = vec3(candidate.point.x, ground_height(candidate.point), candidate.point.y);
-    if (tuft.root.y < terrain_frame.water_level_m || is_excluded(candidate.point, candidate.shapes)) return;
+    if (is_under_water(tuft.root) || is_excluded(candidate.point, candidate.shapes)) return;
 
     // Height comes in patches a few metres across, and the taller patches are older.
     const int PATCH_M = 4;

@@ -7,6 +7,7 @@
 #include "grass/canopy.glsl"
 #include "lib/sequence.glsl"
 #include "meshes/shared.glsl"
+#include "terrain/water_bodies.glsl"
 
 layout(local_size_x = 32) in;
 
@@ -57,7 +58,7 @@ void main() {
         vec2 draws = unit2(hash);
         float share = dot(unpackUnorm4x8(emitter.shares).xyz, weights);
         float rank = (float(index) + draws.y) / (roots * level_share(batch, root.xz));
-        if (draws.x >= share || !(rank < last_rank(kind, distance(root, frame.lod_eye))) || root.y < terrain_frame.water_level_m) continue;
+        if (draws.x >= share || !(rank < last_rank(kind, distance(root, frame.lod_eye))) || is_under_water(root)) continue;
 
         // Grass is shorter where it thins out on the edge of a ledge, as it is beside bare ground.
         const float MIN_SHARE = 0.004;  // about one step of a byte

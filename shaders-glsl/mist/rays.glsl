@@ -8,6 +8,7 @@
 #include "lib/math.glsl"
 #include "lib/view.glsl"
 #include "mist/shared.glsl"
+#include "terrain/water_bodies.glsl"
 #include "terrain/water_level.glsl"
 #include "visibility/buffer.glsl"
 
@@ -21,6 +22,7 @@ const int STAGGER_SIDE = 3;
 float ray_length_m(ivec2 pixel) {
     vec3 ray = pixel_ray(pixel);
     float surface_m = length(ray) * frame.near_m / max(texelFetch(depths, pixel, 0).x, 1e-9);
+    if (surface_m < FARTHEST_MIST_M) surface_m = min(surface_m, distance_to_water_body(frame.eye + normalize(ray) * surface_m));
     return min(min(surface_m, distance_to_water(normalize(ray))), FARTHEST_MIST_M);
 }
 

@@ -5,6 +5,7 @@
 #include "grass/exclusion.glsl"
 #include "lib/sequence.glsl"
 #include "plants/sow.glsl"
+#include "terrain/water_bodies.glsl"
 
 layout(local_size_x = PLACE_GROUP) in;
 
@@ -71,7 +72,7 @@ void main() {
     if (species[kind].row_periods_m.x > 0.0) step_m = step_to_row(kind, spot, normal, 2.0 * unit2(hash).y - 1.0);
     vec3 root = spot + level_vector(round(step_m * ROOT_STEPS_PER_M.x) / ROOT_STEPS_PER_M.x);
     root.y = ground_height(root.xz);
-    if (root.y < terrain_frame.water_level_m || is_excluded(root.xz, tile.shapes)) return;
+    if (is_under_water(root) || is_excluded(root.xz, tile.shapes)) return;
 
     sow(kind, hash, rank_fade(rank, share), root, normal, clump, site, stature);
 }

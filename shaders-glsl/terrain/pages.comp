@@ -17,9 +17,11 @@ layout(binding = BIND_PAGE_DATA) readonly buffer PageData { uint data[]; };
 layout(binding = BIND_GROUND_HEIGHTS, r32f) uniform image2DArray heights;
 layout(binding = BIND_GROUND_SLOPES, rg16f) uniform image2DArray slopes;
 layout(binding = BIND_GROUND_MAPS, rgba8) uniform image2DArray maps;
+layout(binding = BIND_GROUND_WATER, rgba16f) uniform image2DArray water;
 
 // A chunk is its heights, with a border all round, then its samples, then a plane of words for each
-// four species that the samples have no room for, and for each four kinds of tree.
+// four species that the samples have no room for, and for each four kinds of tree, and last two
+// words of water for each sample.
 const int SAMPLES_SIDE = PAGE_SIDE + 1;
 const int HEIGHTS_SIDE = SAMPLES_SIDE + 2;
 
@@ -36,6 +38,11 @@ vec4 chunk_map(PageJob job, ivec2 cell, int map) {
     int plane = group - min(terrain_frame.tree_map - terrain_frame.species_map, SPECIES_WORDS);
     int word = plane < 0 ? index * SAMPLE_WORDS + within : (SAMPLE_WORDS + plane) * SAMPLES_SIDE * SAMPLES_SIDE + index;
     return unpackUnorm4x8(data[job.data + uint(HEIGHTS_SIDE * HEIGHTS_SIDE + word)]);
+}
+
+vec4 chunk_water(PageJob job, ivec2 cell) {
+    uint word = job.data + uint(terrain_frame.water_word + 2 * (cell.y * SAMPLES_SIDE + cell.x));
+    return vec4(unpackHalf2x16(data[word]), unpackHalf2x16(data[word + 1u]));
 }
 
 void main() {
@@ -65,6 +72,12 @@ void main() {
     }
     imageStore(heights, ivec3(texel, level), vec4(shape.x));
     imageStore(slopes, ivec3(texel, level), vec4(shape.yz, 0.0, 0.0));
+
+    if (terrain_frame.water_word != 0) {
+        vec4 value = has_chunk ? own * chunk_water(job, cell) : vec4(0.0);
+        if (has_parent) value += 0.5 * (1.0 - own) * (imageLoad(water, ivec3(before, parent)) + imageLoad(water, ivec3(after, parent)));
+        imageStore(water, ivec3(texel, level), value);
+    }
 
     for (int map = 0; map < terrain_frame.maps_per_level; map++) {
         vec4 value = has_chunk ? own * chunk_map(job, cell, map) : vec4(0.0);

@@ -73,6 +73,7 @@ struct TerrainFrame {
     uint draws_water;
     int species_map;  // the first of them
     int tree_map;
+    int water_word;  // where a chunk's lakes and rivers start in its data; 0 in a scene with none
     int maps_per_level;
 };
 

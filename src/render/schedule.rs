@@ -120,7 +120,7 @@ impl Features {
         has_changed |=
             (self.interaction).plan(plan, scene, view, self.grass.frame().tallest_canopy_m);
         has_changed |= self.sky.plan(plan, scene, view, &self.terrain);
-        has_changed |= self.water.plan(scene);
+        has_changed |= self.water.plan(scene, view.time_s);
         has_changed |= self.mist.plan(plan, scene);
         self.meshes.set_hybrid(visibility::is_hybrid(device, view));
         self.overlay.plan(view);

@@ -35,6 +35,7 @@ mod terrain;
 mod text;
 mod tree;
 mod volume;
+mod water;
 
 pub use assets::builtin_names;
 pub use camera::{Quality, Render, ToneMap, Viewpoint};
@@ -49,7 +50,7 @@ pub use model::{BuiltInModel, Mesh, MeshGrass, Scatter};
 pub use named::Named;
 pub use place::{ImageChannel, MapImage, Rule, Shape};
 pub use plant::{Form, Outline, Part, Rows, Stand, Veins};
-pub use setting::{Mover, Trample, Water, Wind};
+pub use setting::{Mover, Trample, Wind};
 pub use sky::Sky;
 pub(crate) use suggest::suggest;
 pub use sun::Sun;
@@ -57,6 +58,7 @@ pub use terrain::{Erosion, NoiseKind, NoiseLayer, Terrain, TerrainEdit};
 pub(crate) use text::{decode as decode_text, with_plain_lines};
 pub use tree::Tree;
 pub use volume::{Relief, Solid, Strata, Volume, VolumeMode};
+pub use water::{Drainage, Lake, River, Water};
 
 /// The newest version of the scene format.
 const VERSION: u32 = 2;
@@ -131,7 +133,7 @@ table! {
         scatter: Named<Scatter> = Named::default(),
         /// The kinds of tree in the woods, by name. Later kinds crowd out earlier ones.
         trees: Named<Tree> = Named::default(),
-        /// A lake or sea.
+        /// The sea, lakes and rivers.
         water: Water = Water::default(),
         /// Settings for all species together.
         grass: Grass = Grass::default(),

@@ -144,6 +144,12 @@ table! {
         /// Width of the border at either end of `deposit`, in metres.
         #[schemars(range(min = 0.0, max = 100.0))]
         deposit_fade: f32 = 1.0,
+        /// Least and greatest distance from the edge of any water, in metres. Under water it is 0.
+        #[schemars(inner(range(min = 0.0, max = 16.0)))]
+        shore: Option<[f32; 2]> = None,
+        /// Width of the border at either end of `shore`, in metres.
+        #[schemars(range(min = 0.0, max = 8.0))]
+        shore_fade: f32 = 1.0,
         /// Share of the land that patches of noise cover, from 0 to 1.
         #[schemars(range(min = 0.0, max = 1.0))]
         noise_cover: f32 = 1.0,

@@ -1,4 +1,4 @@
-//! Keys for what moves: wind, bodies and water.
+//! Keys for what moves: wind and bodies.
 
 use super::{Color, table};
 
@@ -55,19 +55,5 @@ table! {
         visible: bool = true,
         /// Its colour.
         color: Color = Color::hex(0xa8402c),
-    }
-}
-
-table! {
-    /// A level of water that fills all ground below it.
-    Water {
-        /// Height of the surface, in metres. By default there is no water.
-        #[schemars(range(min = -12000.0, max = 12000.0))]
-        level: Option<f32> = None,
-        /// Colour of deep water.
-        color: Color = Color::hex(0x123c44),
-        /// Depth at which the bed has mostly faded, in metres.
-        #[schemars(range(min = 0.05, max = 100.0))]
-        clarity: f32 = 2.5,
     }
 }

@@ -16,6 +16,7 @@ use crate::world::chunk::{
     FINEST_STEP_LOG2, SAMPLES, TREE_WEIGHT_STEP, TreeWeights, ground_shares,
 };
 use crate::world::features::{RockVertex, STEPS_A_VOXEL, Sites, VOXELS_A_CELL};
+use crate::world::water::WaterSample;
 use crate::world::{
     CHUNK_CELLS, Chunk, ChunkKey, Features, GroundSample, HEIGHTS_SIDE, LEVELS, SAMPLES_SIDE,
 };
@@ -40,6 +41,7 @@ pub struct Context {
     guests: u32,
     /// The kinds of tree.
     trees: usize,
+    has_water: bool,
 }
 
 impl Context {
@@ -49,6 +51,7 @@ impl Context {
             species: scene.species.len().max(MAX_SPECIES),
             guests: scene.guests(),
             trees: scene.trees.len(),
+            has_water: scene.water.has_bodies(),
         }
     }
 }
@@ -133,6 +136,7 @@ pub fn encode(chunk: &Chunk, key: ChunkKey, context: Context) -> Result<Vec<u8>,
         write_plane(steps.weight.into(), &|index| chunk.species(index)[species]);
     }
     code_trees(&mut writer, &mut chunk.trees.clone(), steps, context);
+    code_water(&mut writer, &mut chunk.water.clone(), key, context);
     code_features(
         &mut writer,
         &mut chunk.features.clone(),
@@ -180,10 +184,11 @@ pub fn verify(file: &[u8], key: ChunkKey, id: Digest) -> Result<&[u8], &'static 
 
 /// Reads what `encode` wrote, or says why `file` is not that.
 pub fn decode(file: &[u8], key: ChunkKey, context: Context) -> Result<Chunk, &'static str> {
-    contents(verify(file, key, context.id)?, context).ok_or("its contents are not those of a chunk")
+    contents(verify(file, key, context.id)?, key, context)
+        .ok_or("its contents are not those of a chunk")
 }
 
-fn contents(body: &[u8], context: Context) -> Option<Chunk> {
+fn contents(body: &[u8], key: ChunkKey, context: Context) -> Option<Chunk> {
     let (&[height_log2, weight, tint, stature, normal], rest) = body.split_first_chunk()?;
     let steps = Steps::new(height_log2 as i8, weight, tint, stature, normal);
     if !(-16..=8).contains(&steps.height_log2) {
@@ -229,6 +234,7 @@ fn contents(body: &[u8], context: Context) -> Option<Chunk> {
         }
     }
     code_trees(&mut reader, &mut chunk.trees, steps, context);
+    code_water(&mut reader, &mut chunk.water, key, context);
     let max_triangles = MAX_TRIANGLES.min(body.len() * TRIANGLES_A_BYTE);
     code_features(
         &mut reader,
@@ -264,6 +270,26 @@ fn code_trees(
             weights[kind] = value.saturating_mul(step).clamp(0, 255) as u8;
         }
     }
+}
+
+/// Writes or reads the lakes and rivers, in a world that has any.
+fn code_water(
+    coder: &mut impl Coder,
+    water: &mut Vec<WaterSample>,
+    key: ChunkKey,
+    context: Context,
+) {
+    let mut model = IntegerModel::NEW;
+    if !context.has_water || coder.integer(&mut model, (!water.is_empty()).into()) == 0 {
+        return;
+    }
+    let (spacing_m, mut planes) = (key.spacing_m() as f32, Planes::new(SAMPLES_SIDE));
+    let counts: Vec<_> = water.iter().map(|it| it.counts(spacing_m)).collect();
+    let planes =
+        [0, 1, 2, 3].map(|plane| planes.code(coder, counts.iter().map(|it| it[plane]).collect()));
+    let sample =
+        |index: usize| WaterSample::from_counts(planes.each_ref().map(|it| it[index]), spacing_m);
+    *water = (0..SAMPLES).map(sample).collect();
 }
 
 /// Writes or reads the features, or gives `None` if they are too many or refer to what cannot exist.

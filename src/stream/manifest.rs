@@ -32,6 +32,8 @@ const LATER_RULE_KEYS: &[&str] = &[
     "curvature_fade",
     "deposit",
     "deposit_fade",
+    "shore",
+    "shore_fade",
 ];
 /// The other keys that it refuses, as JSON pointers into the scene.
 const LATER_KEYS: &[&str] = &[
@@ -56,6 +58,9 @@ const LATER_KEYS: &[&str] = &[
     "/terrain/gullies",
     "/terrain/erosion",
     "/trees",
+    "/water/lakes",
+    "/water/rivers",
+    "/water/drainage",
 ];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -5,6 +5,7 @@ use glam::Vec2;
 
 use super::features::Features;
 use super::quadtree::CHUNK_CELLS;
+use super::water::WaterSample;
 use crate::scene::{MAX_MATERIALS, MAX_SCENE_SPECIES, MAX_SPECIES, MAX_TREES};
 
 /// Samples along a chunk's side. The last row and column repeat the neighbours' first.
@@ -64,6 +65,8 @@ pub struct Chunk {
     pub(crate) later_species: Vec<[u8; 4]>,
     /// One for each sample, or none where no tree grows.
     pub(crate) trees: Vec<TreeWeights>,
+    /// One for each sample, or none where no lake or river is near.
+    pub(crate) water: Vec<WaterSample>,
     /// Rock, and where things are scattered.
     pub(crate) features: Features,
 }
@@ -77,6 +80,7 @@ impl Chunk {
             samples,
             later_species: Vec::new(),
             trees: Vec::new(),
+            water: Vec::new(),
             features: Features::default(),
         }
     }
@@ -147,14 +151,15 @@ impl Chunk {
 
     /// The height of the triangles at a position in cells from the corner.
     pub(crate) fn surface_height(&self, cells: Vec2) -> f32 {
-        let ([x, z], within) = split(cells);
-        let (first, last) = (self.height(x, z), self.height(x + 1, z + 1));
-        let side = if within.x > within.y {
-            self.height(x + 1, z)
-        } else {
-            self.height(x, z + 1)
-        };
-        first + (side - first) * within.max_element() + (last - side) * within.min_element()
+        on_triangles(cells, |x, z| self.height(x, z))
+    }
+
+    /// The depth of any lake or river at a position in cells from the corner.
+    pub(crate) fn water_depth_m(&self, cells: Vec2) -> Option<f32> {
+        let at = |x: i32, z: i32| self.water[z as usize * SAMPLES_SIDE + x as usize].depth_m();
+        (!self.water.is_empty())
+            .then(|| on_triangles(cells, at))
+            .filter(|&it| it > 0.0)
     }
 
     /// The four samples round a position in cells from the corner, with their bilinear weights.
@@ -179,6 +184,18 @@ pub(crate) fn ground_shares(weights: SpeciesWeights, guests: u32) -> SpeciesWeig
             0
         }
     })
+}
+
+/// Interpolates the values `at` samples over the ground's triangles.
+fn on_triangles(cells: Vec2, at: impl Fn(i32, i32) -> f32) -> f32 {
+    let ([x, z], within) = split(cells);
+    let (first, last) = (at(x, z), at(x + 1, z + 1));
+    let side = if within.x > within.y {
+        at(x + 1, z)
+    } else {
+        at(x, z + 1)
+    };
+    first + (side - first) * within.max_element() + (last - side) * within.min_element()
 }
 
 /// The cell that holds a position, and the position within it.

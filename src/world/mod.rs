@@ -18,6 +18,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 pub(crate) mod textures;
+pub(crate) mod water;
 
 pub use chunk::{Chunk, GroundSample, HEIGHTS_SIDE, SAMPLES_SIDE};
 pub use error::Error;

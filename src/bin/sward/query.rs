@@ -43,6 +43,7 @@ fn to_json(point: &Point) -> Value {
     json!({
         "ground": number(point.ground_m),
         "normal": point.normal.to_array().map(number),
+        "water": point.water_m.map(number),
         "material": point.material,
         "species": point.species,
         "grass_height": number(point.grass_height_m),
@@ -52,12 +53,13 @@ fn to_json(point: &Point) -> Value {
 }
 
 fn describe([x, z]: [f64; 2], point: &Point) -> String {
-    let grass = match &point.species {
-        Some(name) => format!(
+    let grass = match (&point.species, point.water_m) {
+        (Some(name), _) => format!(
             "{name} {:.2} m tall, cover {:.2}",
             point.grass_height_m, point.cover
         ),
-        None => "bare".into(),
+        (None, Some(water_m)) => format!("bare, under {:.2} m of water", water_m - point.ground_m),
+        (None, None) => "bare".into(),
     };
     format!(
         "{x},{z}: {} at {:.2} m, slope {:.0} degrees; {grass}; wind {:.1} m/s",

@@ -18,6 +18,8 @@ use crate::render::frame::{Plan, Ring};
 use crate::scene::{MAX_SPECIES, Scene};
 use crate::world::chunk::SAMPLES;
 use crate::world::paging::Page;
+use crate::world::quadtree::spacing_m;
+use crate::world::water::WaterSample;
 use crate::world::{CHUNK_CELLS, GroundSample, HEIGHTS_SIDE, LEVELS};
 
 pub const PAGES_PER_LEVEL: usize = (shaders::GROUND_SIDE / PAGE_SIDE).pow(2) as usize;
@@ -40,6 +42,8 @@ pub struct MapLayers {
     materials: usize,
     species: usize,
     trees: usize,
+    /// Lakes and rivers have an image of their own, which takes 20 MiB.
+    has_water: bool,
 }
 
 impl MapLayers {
@@ -48,6 +52,7 @@ impl MapLayers {
             materials: scene.materials.len().div_ceil(4),
             species: scene.species.len().div_ceil(4),
             trees: scene.trees.len().div_ceil(4),
+            has_water: scene.water.has_bodies(),
         }
     }
 
@@ -68,9 +73,18 @@ impl MapLayers {
         self.species.saturating_sub(MAX_SPECIES / 4)
     }
 
-    /// The size of a chunk in `pages.comp`'s form.
-    fn chunk_bytes(self) -> usize {
+    /// Where a chunk's water starts in `pages.comp`'s form, or 0 in a scene with none.
+    pub fn water_word(self) -> i32 {
+        i32::from(self.has_water) * (self.dry_bytes() / 4) as i32
+    }
+
+    /// The size of a chunk in that form, without its water.
+    fn dry_bytes(self) -> usize {
         CHUNK_BYTES + 4 * SAMPLES * (self.later_species() + self.trees)
+    }
+
+    fn chunk_bytes(self) -> usize {
+        self.dry_bytes() + usize::from(self.has_water) * SAMPLES * size_of::<WaterSample>()
     }
 }
 
@@ -80,6 +94,8 @@ struct Slot {
     slopes: Image,
     /// Made in the slot's first frame, and again when a scene needs other layers.
     maps: Option<Image>,
+    /// As the maps. A scene with no lake or river gets a single texel.
+    water: Option<Image>,
     layers: MapLayers,
     /// What each page holds.
     revisions: [[u64; PAGES_PER_LEVEL]; LEVELS],
@@ -98,6 +114,17 @@ impl Slot {
             let desc = levels(Format::R8G8B8A8_UNORM, layers.count(), Sampling::Repeating);
             let maps = Image::new(commands.device(), &format!("{} maps", self.name), desc)?;
             commands.retired().replace(&mut self.maps, Some(maps));
+            let side = if layers.has_water {
+                shaders::GROUND_SIDE as u32
+            } else {
+                1
+            };
+            let desc = ImageDesc::storage(Format::R16G16B16A16_SFLOAT, UVec2::splat(side))
+                .array(LEVELS as u32)
+                .sampled(Sampling::Nearest)
+                .on_both_queues();
+            let water = Image::new(commands.device(), &format!("{} water", self.name), desc)?;
+            commands.retired().replace(&mut self.water, Some(water));
             (self.layers, self.revisions) = (layers, [[0; PAGES_PER_LEVEL]; LEVELS]);
         }
         Ok(())
@@ -124,6 +151,7 @@ impl Clipmap {
                 heights: image("heights", Format::R32_SFLOAT, Sampling::Nearest)?,
                 slopes: image("slopes", Format::R16G16_SFLOAT, Sampling::Repeating)?,
                 maps: None,
+                water: None,
                 layers: MapLayers::default(),
                 revisions: [[0; PAGES_PER_LEVEL]; LEVELS],
                 name,
@@ -153,8 +181,9 @@ impl Clipmap {
             let differs = std::mem::replace(held, page.revision) != page.revision;
             stale[index / PAGES_PER_LEVEL] |= u64::from(differs) << (index % PAGES_PER_LEVEL);
         }
-        let maps = self.ring.maps.as_ref().expect("every scene needs layers");
-        let images = [&self.ring.heights, &self.ring.slopes, maps];
+        let [maps, water] = [&self.ring.maps, &self.ring.water]
+            .map(|it| it.as_ref().expect("every scene needs layers"));
+        let images = [&self.ring.heights, &self.ring.slopes, maps, water];
         images.iter().for_each(|image| commands.initialize(image));
         if stale == [0; LEVELS] {
             return Ok(());
@@ -189,6 +218,13 @@ impl Clipmap {
         let chunk_bytes = layers.chunk_bytes();
         let data = commands.stage((chunks.clone().count() * chunk_bytes).max(4), |room| {
             for (room, chunk) in room.chunks_exact_mut(chunk_bytes).zip(chunks) {
+                let (room, water_room) = room.split_at_mut(layers.dry_bytes());
+                let dry = WaterSample::dry(spacing_m(level) as f32);
+                for (index, room) in water_room.chunks_exact_mut(size_of_val(&dry)).enumerate() {
+                    room.copy_from_slice(bytemuck::bytes_of(
+                        chunk.water.get(index).unwrap_or(&dry),
+                    ));
+                }
                 let (room, planes) = room.split_at_mut(CHUNK_BYTES);
                 let (later_room, tree_room) =
                     planes.split_at_mut(4 * SAMPLES * layers.later_species());
@@ -236,6 +272,7 @@ impl Bindings for Clipmap {
             Binding::GroundHeights => self.ring.heights.descriptor(),
             Binding::GroundSlopes => self.ring.slopes.descriptor(),
             Binding::GroundMaps => self.ring.maps.as_ref()?.descriptor(),
+            Binding::GroundWater => self.ring.water.as_ref()?.descriptor(),
             _ => return None,
         })
     }

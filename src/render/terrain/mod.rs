@@ -64,14 +64,15 @@ impl Terrain {
             false => self.patches.clear(),
         }
         let level_m = scene.water.level;
+        let has_water = level_m.is_some() || scene.water.has_bodies();
         self.map_layers = MapLayers::of(scene);
         let is_new = self.uniform.set(TerrainFrame {
             material_count: scene.materials.len() as u32,
             water_level_m: level_m.map_or(NO_WATER_M, |level| level - plan.frame.origin.y as f32),
-            draws_water: (level_m.is_some() && embedding.terrain && embedding.stage.is_lit())
-                .into(),
+            draws_water: (has_water && embedding.terrain && embedding.stage.is_lit()).into(),
             species_map: self.map_layers.first_of_species(),
             tree_map: self.map_layers.first_of_trees(),
+            water_word: self.map_layers.water_word(),
             maps_per_level: self.map_layers.count(),
         });
         self.hill_shadows.plan(plan) | is_new

@@ -1,4 +1,5 @@
-//! A level of water, laid over the shaded picture. It needs no geometry: a ray meets a plane.
+//! Water, laid over the shaded picture. It needs no geometry: a ray meets the plane of the sea, or that of
+//! the lake or river over the point where it ends.
 
 use std::sync::Arc;
 
@@ -24,10 +25,15 @@ impl Water {
     }
 
     /// Returns whether the water differs from the last frame's.
-    pub fn plan(&mut self, scene: &Scene) -> bool {
+    pub fn plan(&mut self, scene: &Scene, time_s: f64) -> bool {
+        // With no river the clock stands still, which lets frames be seen to be alike.
+        let flows = !scene.water.rivers.is_empty() || scene.water.drainage.is_some();
+        let cycle = (time_s / f64::from(shaders::CURRENT_CYCLE_S)).rem_euclid(1.0);
         self.uniform.set(WaterFrame {
             color: scene.water.color.linear(),
             clarity_m: scene.water.clarity,
+            cycle: if flows { cycle as f32 } else { 0.0 },
+            ..bytemuck::Zeroable::zeroed()
         })
     }
 

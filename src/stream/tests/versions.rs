@@ -44,6 +44,7 @@ fn a_world_is_written_in_the_earliest_version_that_holds_it() {
         ("version = 2".into(), 2),
         ("camera.white_balance = 5000".into(), 2),
         ("materials.mud.lies.flow = [0.5, 1]".into(), 2),
+        ("water.rivers = [{}]".into(), 2),
         ("terrain.erosion = {}".into(), 2),
         ("species.mine.base = 'clover'".into(), 2),
         ("species.meadow.rows.spacing = 1".into(), 2),
@@ -106,4 +107,19 @@ fn the_image_of_a_part_is_baked() {
     let (packed, assets) = assets::pack(&scene).unwrap();
     let image = packed.species[0].parts["leaf"].image.as_deref();
     assert_eq!(image, Some(Path::new(&assets[0].0.name())));
+}
+
+#[test]
+fn lakes_and_rivers_come_back_exactly_at_every_level() {
+    let text = "water.rivers = [{ points = [[5, 5], [900, 600]], width = [14, 20] }]
+        water.lakes = [{ inside = [{ shape = 'circle', center = [60, 40], radius = 20 }], depth = 30 }]";
+    let world = World::open(Scene::parse(text, "").unwrap()).unwrap();
+    let context = Context::new(Digest(7), world.scene());
+    for (level, x, has_water) in [(0, 0, true), (0, -3, false), (2, 0, true), (6, 0, true)] {
+        let key = ChunkKey { level, x, z: 0 };
+        let made = world.load(key).unwrap().unwrap();
+        let read = decode(&encode(&made, key, context).unwrap(), key, context).unwrap();
+        assert_eq!(!made.water.is_empty(), has_water);
+        assert!(read.water == made.water && (level > 0 || read == made));
+    }
 }

@@ -1,4 +1,4 @@
-//! The height of the ground: the natural land, then edits.
+//! The height of the ground: the natural land, then edits, then the beds of lakes and rivers.
 
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use super::grid::{Patch, Span};
 use super::index::RectIndex;
 use super::map::{Channel, Map, MapReader};
 use super::natural::NaturalLand;
+use super::water::Waters;
 use crate::math::smoothstep;
 use crate::scene::{Scene, Shape, TerrainEdit};
 use crate::world::shape::{Outline, Rect, Segment};
@@ -21,6 +22,7 @@ const MAX_STATIONS_A_SEGMENT: f64 = 2048.0;
 /// Everything that decides the ground's height.
 pub struct Land {
     pub natural: NaturalLand,
+    pub waters: Option<Waters>,
     edits: Vec<Edit>,
     /// The ground that each edit's shapes reach, by the places of the edit and the shape. An edit with
     /// no shapes has one entry.
@@ -54,6 +56,7 @@ impl Land {
         let terrain = &scene.terrain;
         let mut land = Self {
             natural: NaturalLand::new(scene, base, maps.height_file, progress)?,
+            waters: None,
             edits: Vec::new(),
             reaches: RectIndex::default(),
         };
@@ -75,7 +78,20 @@ impl Land {
             }
             land.edits.push(edit);
         }
+        if scene.water.has_bodies() {
+            land.waters = Some(Waters::new(scene, &land)?);
+        }
         Ok(land)
+    }
+
+    /// The level of the highest water at a point: the sea's, or that of a lake or river that the point
+    /// lies in or on the shore of. Ground above it is dry.
+    pub fn water_level_m(&self, point_m: DVec2) -> Option<f32> {
+        let body_m = self.waters.as_ref().and_then(|it| it.level_m(point_m));
+        body_m
+            .into_iter()
+            .chain(self.natural.sea_m)
+            .reduce(f32::max)
     }
 
     /// The heights to which the ground in `shape` is levelled.
@@ -112,13 +128,21 @@ impl Land {
     /// The height in metres at each node of `span`, without what is too fine for its step.
     pub fn heights(&self, span: Span) -> Vec<f32> {
         let mut heights_m = self.natural.heights(span);
+        self.edit(span, &mut heights_m);
+        if let Some(waters) = &self.waters {
+            waters.carve(span, &mut heights_m);
+        }
+        heights_m
+    }
+
+    /// Applies the edits to the heights at the nodes of `span`.
+    pub fn edit(&self, span: Span, heights_m: &mut [f32]) {
         // A bank, and a mask's edge, are at least a step wide.
         let near = self.reaches.touching(span.area().grown(span.step_m));
         for entries in near.chunk_by(|a, b| a.0 == b.0) {
             let shapes = entries.iter().map(|entry| entry.1);
-            self.edits[entries[0].0].apply(shapes, span, &mut heights_m);
+            self.edits[entries[0].0].apply(shapes, span, heights_m);
         }
-        heights_m
     }
 }
 

@@ -25,6 +25,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod volume;
+mod water;
 mod woods;
 mod work;
 
@@ -38,6 +39,7 @@ use self::sites::{SiteRules, site_keys};
 use self::surface::{Surface, SurfaceKeys};
 use self::survey::Survey;
 use self::volume::Volumes;
+use self::water::water_keys;
 use self::woods::{Woods, wood_keys};
 use super::chunk::{FINEST_STEP_LOG2, FINEST_TREE_LEVEL, HEIGHTS_SIDE};
 use super::quadtree::{LEVELS, REACH_M};
@@ -53,6 +55,7 @@ pub(super) fn same_ground(a: &Scene, b: &Scene) -> bool {
     a.seed == b.seed
         && a.terrain == b.terrain
         && SurfaceKeys::of(a) == SurfaceKeys::of(b)
+        && water_keys(a) == water_keys(b)
         && a.volumes == b.volumes
         && site_keys(a) == site_keys(b)
         && wood_keys(a) == wood_keys(b)
@@ -120,6 +123,7 @@ impl ChunkSource for Generator {
                 .iter_mut()
                 .for_each(|height_m| *height_m = (*height_m / step_m).round() * step_m);
         }
+        chunk.water = survey.water_samples(&chunk);
         chunk.features.sites = self.sites.sites(key, &survey, &chunk, |index| {
             is_rock.get(index) == Some(&true)
         });

@@ -20,10 +20,10 @@ pub struct NaturalLand {
     altitude_m: f32,
     layers: Vec<Relief>,
     pub eroded: Option<Eroded>,
-    /// Where drainage is worked out. Endless land has none.
+    /// Where drainage is worked out. Endless land has none, unless streams are to be found on it.
     square: Option<Span>,
-    sea_m: f32,
-    drainage: OnceLock<Drainage>,
+    pub sea_m: Option<f32>,
+    drainage: OnceLock<Option<Drainage>>,
 }
 
 impl NaturalLand {
@@ -48,7 +48,9 @@ impl NaturalLand {
             |(_, spacing_m)| Gullies::new(spacing_m, terrain.gullies, reseed(scene.seed, 3001));
         let square = match &terrain.erosion {
             Some(keys) => Some(erosion::square(keys, file_m)?),
-            None if file.is_some() => Some(erosion::square(&Erosion::default(), file_m)?),
+            None if file.is_some() || scene.water.drainage.is_some() => {
+                Some(erosion::square(&Erosion::default(), file_m)?)
+            }
             None => None,
         };
         let mut land = Self {
@@ -60,7 +62,7 @@ impl NaturalLand {
                 .collect(),
             eroded: None,
             square,
-            sea_m: scene.water.level.unwrap_or(f32::MIN),
+            sea_m: scene.water.level,
             drainage: OnceLock::new(),
         };
         if let (Some(keys), Some(square)) = (&terrain.erosion, square) {
@@ -109,13 +111,20 @@ impl NaturalLand {
         Raster { span, values }
     }
 
-    /// The drainage of the eroded square or the height file. The first call works it out.
+    /// The heights of the square on which drainage is worked out, if there is one.
+    pub fn square_m(&self) -> Option<Raster<f32>> {
+        let eroded_m = self.eroded.as_ref().map(Eroded::heights_m);
+        eroded_m.or_else(|| Some(self.raster_m(self.square?)))
+    }
+
+    /// The drainage of that square. The first call works it out.
     pub fn drainage(&self) -> Option<&Drainage> {
-        let square = self.square?;
-        Some(self.drainage.get_or_init(|| {
-            let heights_m =
-                (self.eroded.as_ref()).map_or_else(|| self.raster_m(square), Eroded::heights_m);
-            Drainage::new(&heights_m, self.sea_m)
-        }))
+        let work_out = || {
+            Some(Drainage::new(
+                &self.square_m()?,
+                self.sea_m.unwrap_or(f32::MIN),
+            ))
+        };
+        self.drainage.get_or_init(work_out).as_ref()
     }
 }

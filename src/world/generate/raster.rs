@@ -50,12 +50,25 @@ impl<T: Blend> Raster<T> {
     /// The values at the nodes of `span`, which has twice the step, through a tent filter.
     pub fn halved(&self, span: Span) -> Self {
         let first = self.nearest(span.point_m(0, 0)).as_i64vec2();
-        let values = span.map(|x, z| {
-            let (x, z) = (first.x + 2 * x as i64, first.y + 2 * z as i64);
-            let row = |z| (self.at(x - 1, z) + self.at(x + 1, z)) * 0.25 + self.at(x, z) * 0.5;
-            (row(z - 1) + row(z + 1)) * 0.25 + row(z) * 0.5
-        });
+        let values = span.map(|x, z| self.tent(first.x + 2 * x as i64, first.y + 2 * z as i64));
         Self { span, values }
+    }
+
+    /// The values through a tent filter.
+    pub fn smoothed(&self) -> Self {
+        let values = self.span.map(|x, z| self.tent(x as i64, z as i64));
+        Self { values, ..*self }
+    }
+
+    #[inline(always)]
+    fn tent(&self, x: i64, z: i64) -> T {
+        let row = |z| (self.at(x - 1, z) + self.at(x + 1, z)) * 0.25 + self.at(x, z) * 0.5;
+        (row(z - 1) + row(z + 1)) * 0.25 + row(z) * 0.5
+    }
+
+    /// The Catmull-Rom interpolation at a point.
+    pub fn sample(&self, point_m: DVec2) -> T {
+        self.cubic(((point_m - self.span.point_m(0, 0)) / self.span.step_m).as_vec2())
     }
 
     /// The Catmull-Rom interpolation at a place that is given in cells from the first node.
@@ -94,7 +107,7 @@ impl Raster<f32> {
 
 /// The curve through four values, `t` of the way from the second to the third.
 #[inline(always)]
-pub fn catmull_rom<T: Blend>([a, b, c, d]: [T; 4], t: f32) -> T {
+fn catmull_rom<T: Blend>([a, b, c, d]: [T; 4], t: f32) -> T {
     let s = 1.0 - t;
     (a * s + d * t) * (-0.5 * s * t)
         + b * (s * (1.0 + t - 1.5 * t * t))

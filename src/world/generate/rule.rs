@@ -146,6 +146,17 @@ impl LocalCondition<'_> {
         if let Some(mask) = mask {
             weight *= mask.sample(site.point_m, site.spacing_m.into());
         }
+        if let Some([least_m, most_m]) = rule.shore {
+            let range_m = [if least_m <= 0.0 { f32::MIN } else { least_m }, most_m];
+            let (survey, gradient) = (self.survey, site.gradient.length());
+            weight *= survey.shore_share(
+                site.index,
+                site.height_m,
+                gradient,
+                range_m,
+                rule.shore_fade,
+            );
+        }
         if weight > 0.0 && rule.reads_hydrology() {
             weight *= hydrology_weight(rule, self.survey.hydrology(site.index));
         }

@@ -17,6 +17,10 @@ use crate::world::{Chunk, Error, GroundSample};
 const FRINGE_STATURE: f32 = 0.4;
 /// Grass reaches its full density this far above the water.
 const SHORE_M: f32 = 0.4;
+/// Grass would grow this far into a lake or river, so that it is at its full height on the edge.
+const EDGE_M: f32 = 0.6;
+/// Silt turns the bed of a lake or river brown.
+const SILT_TINT: Vec3 = Vec3::new(1.0, 0.8, 0.6);
 /// Sand with no rule of its own lies up to this far above the water.
 const BEACH_M: f32 = 0.7;
 /// The slope hidden between coarse samples, as a multiple of the bend that they do show.
@@ -162,7 +166,9 @@ impl Surface {
                     barren += share * (1.0 - self.materials[index].1);
                 }
             }
-            let vigor = (1.0 - barren) * self.dry_share(span, &site, heights_m);
+            // Grass grows to the very edge of a lake or river; the GPU keeps each root out of it.
+            let ashore = survey.dry_share(site.index, -EDGE_M);
+            let vigor = (1.0 - barren) * self.dry_share(span, &site, heights_m) * ashore;
 
             let mut density = vigor * (1.0 - excluded.coverage(site.point_m));
             density *= self.density_map.as_ref().map_or(1.0, map_at);
@@ -170,6 +176,9 @@ impl Surface {
             // Only living ground turns from green to yellow; the rest just lightens and darkens.
             let drift = drifts[site.index];
             let mut tint = Vec3::splat(drift.y).lerp(drift.truncate(), vigor);
+            if ashore < 1.0 {
+                tint *= SILT_TINT.lerp(Vec3::ONE, ashore);
+            }
             for (channel, map) in self.tint_maps.iter().enumerate() {
                 tint[channel] *= 2.0 * map_at(map);
             }

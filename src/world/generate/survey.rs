@@ -1,4 +1,4 @@
-//! What rules can know of the land round the nodes of one span. Each part is worked out when first asked for.
+//! What rules can know of the land round the nodes of one span.
 
 use std::cell::OnceCell;
 
@@ -8,7 +8,10 @@ use super::drainage::wetness;
 use super::grid::Span;
 use super::land::Land;
 use super::raster::Raster;
+use super::water::{Near, SHORE_REACH_M};
 use crate::math::smoothstep;
+use crate::world::Chunk;
+use crate::world::water::WaterSample;
 
 /// Curvature is judged over the first of these distances. With no drainage, all three hint at the flow.
 const SCALES_M: [f64; 3] = [16.0, 64.0, 256.0];
@@ -18,6 +21,8 @@ const SLOPE_FLOW: f32 = 0.3;
 const HOLLOW_FLOW: [f32; 3] = [0.22, 0.2, 0.1];
 /// What the deepest hollow adds to a flow or a wetness that was worked out on a coarser lattice.
 const FINE_HOLLOW: f32 = 0.08;
+/// The wetness at the edge of a lake or river.
+const BANK_WETNESS: f32 = 0.9;
 /// Worked-out drainage blends into estimates over this many cells inside its border.
 const SEAM_CELLS: f32 = 16.0;
 
@@ -34,6 +39,7 @@ pub struct Survey<'a> {
     pub span: Span,
     land: &'a Land,
     hydrology: OnceCell<Vec<Hydrology>>,
+    water: Option<Vec<Near>>,
 }
 
 impl<'a> Survey<'a> {
@@ -42,10 +48,71 @@ impl<'a> Survey<'a> {
             span,
             land,
             hydrology: OnceCell::new(),
+            water: land.waters.as_ref().and_then(|it| it.near(span)),
         }
     }
 
-    /// At the node with this index.
+    /// From the node with this index to the edge of a lake or river, negative in the water. Beyond
+    /// [`SHORE_REACH_M`] it is only known to be beyond.
+    #[inline]
+    pub fn shore_m(&self, node: usize) -> f32 {
+        self.water
+            .as_ref()
+            .map_or(f32::INFINITY, |it| it[node].shore_m())
+    }
+
+    /// The share of the ground round a node that is `clear_m` or more from every lake and river.
+    #[inline]
+    pub fn dry_share(&self, node: usize, clear_m: f32) -> f32 {
+        1.0 - self.body_share(node, [f32::MIN, clear_m], 0.0)
+    }
+
+    fn body_share(&self, node: usize, range_m: [f32; 2], fade_m: f32) -> f32 {
+        let share =
+            |near: &Vec<Near>| near[node].share_between(range_m, fade_m, self.span.step_m as f32);
+        self.water.as_ref().map_or(0.0, share)
+    }
+
+    /// The share of the ground round a node whose distance from the edge of any water is in `range_m`,
+    /// with a border of `fade_m`. That from the sea is judged by the node's height and gradient.
+    pub fn shore_share(
+        &self,
+        node: usize,
+        height_m: f32,
+        gradient: f32,
+        range_m: [f32; 2],
+        fade_m: f32,
+    ) -> f32 {
+        /// Flatter ground is taken to be this steep, or a plain would all be shore.
+        const LEAST_GRADIENT: f32 = 0.03;
+        let sea = self.land.natural.sea_m.map_or(0.0, |sea_m| {
+            let distance_m = (height_m - sea_m) / gradient.max(LEAST_GRADIENT);
+            let within = |end_m: f32| {
+                (0.5 + (end_m - distance_m) / fade_m.max(self.span.step_m as f32)).clamp(0.0, 1.0)
+            };
+            within(range_m[1]) - within(range_m[0])
+        });
+        sea.max(self.body_share(node, range_m, fade_m))
+    }
+
+    /// What the chunk of this span keeps of its lakes and rivers.
+    pub fn water_samples(&self, chunk: &Chunk) -> Vec<WaterSample> {
+        let Some(near) = &self.water else {
+            return Vec::new();
+        };
+        let spacing_m = self.span.step_m as f32;
+        let samples = (self.span).map(|x, z| {
+            near[z * self.span.side + x].sample(chunk.height(x as i32, z as i32), spacing_m)
+        });
+        let dry = WaterSample::dry(spacing_m);
+        if samples.iter().all(|&it| it == dry) {
+            Vec::new()
+        } else {
+            samples
+        }
+    }
+
+    /// At the node with this index. The first call works it out for all.
     pub fn hydrology(&self, node: usize) -> Hydrology {
         self.hydrology.get_or_init(|| self.work_out())[node]
     }
@@ -81,6 +148,9 @@ impl<'a> Survey<'a> {
                 node.flow = node.flow.lerp(found.x, inside);
                 node.wetness = node.wetness.lerp(found.y, inside);
             }
+            node.wetness = node
+                .wetness
+                .max(BANK_WETNESS * smoothstep(SHORE_REACH_M, 0.0, self.shore_m(index)));
             node.deposit_m = likely_deposit_m(node.wetness, middle[index].x, near[index].y);
             if let Some(deposits_m) = &deposits_m {
                 node.deposit_m = node.deposit_m.lerp(deposits_m[index], inside);

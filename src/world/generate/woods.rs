@@ -67,10 +67,12 @@ impl Woods {
             let above_water_m = site.height_m - self.water_m;
             let mut free = if is_fine {
                 let shore_m = site.gradient.length() * clearance_m as f32;
-                f32::from(!cleared.is_near(site.point_m))
-                    * smoothstep(0.0, BANK_M, above_water_m - shore_m)
+                f32::from(
+                    !cleared.is_near(site.point_m) && survey.shore_m(index) > clearance_m as f32,
+                ) * smoothstep(0.0, BANK_M, above_water_m - shore_m)
             } else {
                 (1.0 - cleared.coverage(site.point_m))
+                    * survey.dry_share(index, clearance_m as f32)
                     * smoothstep(0.0, BANK_M + site.rise_m, above_water_m)
             };
             let mut shares = [0.0; MAX_TREES];

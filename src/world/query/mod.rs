@@ -20,6 +20,8 @@ pub struct Point {
     pub ground_m: f32,
     /// The ground's unit normal.
     pub normal: Vec3,
+    /// Height of the water's surface in metres, where the sea, a lake or a river covers the ground.
+    pub water_m: Option<f32>,
     /// The name of the strongest material.
     pub material: String,
     /// The name of the strongest species, or `None` where the ground is bare.
@@ -108,7 +110,10 @@ impl World {
         let ground = chunk.surface_height(cells);
         let materials = (0..scene.materials.len()).map(|i| blend(&|sample| sample.materials[i]));
         let material = strongest(materials).and_then(|index| scene.materials.get_index(index));
-        let can_grow = scene.water.level.is_none_or(|level| ground >= level)
+        let body_m = chunk.water_depth_m(cells).map(|depth_m| ground + depth_m);
+        let sea_m = scene.water.level.filter(|&level| ground < level);
+        let water_m = body_m.into_iter().chain(sea_m).reduce(f32::max);
+        let can_grow = water_m.is_none()
             && scene
                 .exclude
                 .iter()
@@ -132,6 +137,7 @@ impl World {
         Ok(Point {
             ground_m: ground,
             normal: normal(key, &chunk, cells),
+            water_m,
             material: material.map(|(name, _)| name.clone()).unwrap_or_default(),
             species: stand.species,
             grass_height_m: stand.height_m,

@@ -58,8 +58,8 @@ impl World {
             None => self.find_spot()?,
         };
         let mut floor_m = self.ground(point_m.x, point_m.y)?;
-        if let (None, Some(water_m)) = (view.position, self.scene().water.level) {
-            floor_m = floor_m.max(water_m);
+        if view.position.is_none() {
+            floor_m = (self.query(point_m.x, point_m.y, 0.0)?.water_m).unwrap_or(floor_m);
         }
         let eye = DVec3::new(
             point_m.x,

@@ -8,7 +8,7 @@ mod deposition;
 mod incision;
 mod smoothing;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use glam::{DVec2, FloatExt, Vec3};
 use xxhash_rust::xxh64::xxh64;
@@ -90,7 +90,7 @@ impl Settings {
             talus: angle / (1.0 - squared / (3.0 - squared / (5.0 - squared / 7.0))),
             deposit: keys.deposit,
             margin_m: MARGIN * span.side as f32 * span.step_m as f32,
-            lake_m2: None,
+            lake_m2: scene.water.drainage.as_ref().map(|it| it.lake_area * 1e4),
         }
     }
 
@@ -148,9 +148,9 @@ impl Eroded {
         let values_m = kept.unwrap_or_else(|| {
             let values_m = simulate(source_m, &settings, progress);
             cache.inspect(|it| it.store(key, &values_m));
+            progress(1.0);
             values_m
         });
-        progress(1.0);
         let node_m =
             |node: usize| Vec3::new(values_m[node], source_m[node], values_m[count + node]);
         Self {

@@ -13,6 +13,7 @@ use crate::world::CHUNK_CELLS;
 use crate::world::Chunk;
 use crate::world::chunk::ground_shares;
 use crate::world::features::{Rock, RockVertex, STEPS_A_VOXEL, VOXELS_A_CELL};
+use crate::world::generate::land::Land;
 
 /// How far simplifying may move the surface, in voxels.
 const ERROR_VOXELS: f32 = 0.2;
@@ -27,7 +28,7 @@ pub fn dress(
     field: &Field,
     Contour { vertices, indices }: Contour,
     chunk: &Chunk,
-    water_m: f32,
+    land: &Land,
     guests: u32,
 ) -> Rock {
     let positions: Vec<Vec3> = vertices
@@ -45,7 +46,7 @@ pub fn dress(
     };
     let dressed: Vec<RockVertex> = vertices
         .iter()
-        .map(|&(steps, normal)| vertex(field, steps, normal, chunk, water_m, guests))
+        .map(|&(steps, normal)| vertex(field, steps, normal, chunk, land, guests))
         .collect();
     let attributes = dressed
         .iter()
@@ -112,7 +113,7 @@ fn vertex(
     steps: IVec3,
     normal: Vec3,
     chunk: &Chunk,
-    water_m: f32,
+    land: &Land,
     guests: u32,
 ) -> RockVertex {
     let point_m = position_m(field, steps);
@@ -164,15 +165,14 @@ fn vertex(
             )
         }
     };
+    let is_wet = || (land.water_level_m(point_m.xz())).is_some_and(|it| (point_m.y as f32) < it);
     let roofed = || {
         [1.5, 3.0].iter().any(|voxels| {
             field.distance_m(point_m + DVec3::Y * f64::from(voxels * field.voxel_m), 0.0) < 0.0
         })
     };
     // Where the ground is uppermost, it bears the grass.
-    if grass > 0.0
-        && (field.height_above_ground_m(point_m) < 0.0 || (point_m.y as f32) < water_m || roofed())
-    {
+    if grass > 0.0 && (field.height_above_ground_m(point_m) < 0.0 || is_wet() || roofed()) {
         grass = 0.0;
     }
     RockVertex {

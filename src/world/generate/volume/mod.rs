@@ -30,7 +30,6 @@ pub struct Volumes {
     layers: Vec<Layer>,
     /// By the place of the layer, and the place among its [`Layer::footprints`].
     footprints: RectIndex<(usize, usize)>,
-    water_m: f32,
     /// As [`Scene::guests`].
     guests: u32,
 }
@@ -48,7 +47,6 @@ impl Volumes {
         Ok(Self {
             layers,
             footprints,
-            water_m: scene.water.level.unwrap_or(f32::MIN),
             guests: scene.guests(),
         })
     }
@@ -59,13 +57,8 @@ impl Volumes {
         let Some(field) = Field::new(key, &self.layers, &self.footprints, land)? else {
             return Ok(Vec::new());
         };
-        chunk.features.rock = dress::dress(
-            &field,
-            contour::contour(&field),
-            chunk,
-            self.water_m,
-            self.guests,
-        );
+        chunk.features.rock =
+            dress::dress(&field, contour::contour(&field), chunk, land, self.guests);
         let sample =
             |index: usize, side: usize| IVec2::new((index % side) as i32, (index / side) as i32);
         let cover = |index: usize| {
