@@ -53,6 +53,8 @@ vec4 mirrored_picture(vec3 position, vec3 direction, float jitter) {
     // A surface is taken to be this thick, as a share of its distance. The ray passes behind nearer ones.
     const float THICKNESS = 0.2;
     const vec2 EDGE_NDC = vec2(0.92, 1.0);
+    // The drawn ground may be too high by this share of its distance.
+    const float BED_ERROR = 1e-3;
     vec4 vanishing = frame.clip_from_local * vec4(direction, 0.0);
     if (frame.history == HISTORY_NONE || vanishing.w < 1e-2) return vec4(0.0);
     vec3 start = screen_from_local(position);
@@ -76,7 +78,7 @@ vec4 mirrored_picture(vec3 position, vec3 direction, float jitter) {
         }
         vec3 found = pixel_position(clamp(ivec2(at.xy), ivec2(0), last), depth);
         // The depth buffer has the bed too, which no ray from the surface can see.
-        if (found.y < position.y) continue;
+        if (found.y < position.y + BED_ERROR * distance(found, frame.eye)) continue;
         vec4 clip = frame.previous_clip_from_local * vec4(found, 1.0);
         vec2 ndc = clip.xy / max(clip.w, 1e-3);
         return vec4(textureLod(history, ndc * 0.5 + 0.5, 0.0).rgb, fade_out(EDGE_NDC.x, EDGE_NDC.y, max(abs(ndc.x), abs(ndc.y))));

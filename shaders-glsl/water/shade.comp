@@ -48,10 +48,11 @@ void main() {
     if (has_water_bodies() && depth > 0.0) {
         vec3 position = frame.eye + direction * bed_m;
         WaterColumn column = water_at(position.xz);
-        float under_m = submerged_m(column, position);
+        bool is_ground = id_kind(id) == KIND_TERRAIN;
+        float under_m = is_ground ? column.depth_m : submerged_m(column, position);
         float body_m = distance_to_surface(direction, bed_m, column, under_m);
         if (!is_under_level && body_m < bed_m && sky_frame.is_drawn != 0u) bed = without_haze(bed, direction, bed_m);
-        if (!is_under_level && (id_kind(id) == KIND_TERRAIN || under_m > 0.0)) bed *= wet_share(position, -under_m);
+        if (!is_under_level && (is_ground || under_m > 0.0)) bed *= wet_share(position, -under_m);
         if (body_m < water_m) {
             water_m = body_m;
             hit = WaterHit(vec3(0.0), under_m, column.current);

@@ -29,15 +29,15 @@ struct Stage {
 /// From the finest lattice to the coarsest.
 #[rustfmt::skip]
 const STAGES: [Stage; 4] = [
-    Stage { steps: 6, erodibility: [0.012, 0.04], creep: [0.6, 0.03], rebound: 0.5 },
-    Stage { steps: 12, erodibility: [0.04, 0.035], creep: [0.06, 0.015], rebound: 0.7 },
-    Stage { steps: 24, erodibility: [0.04, 0.03], creep: [0.01, 0.01], rebound: 0.8 },
-    Stage { steps: 30, erodibility: [0.026, 0.02], creep: [0.004, 0.004], rebound: 0.9 },
+    Stage { steps: 6, erodibility: [0.02, 0.04], creep: [0.4, 0.03], rebound: 0.5 },
+    Stage { steps: 12, erodibility: [0.06, 0.035], creep: [0.03, 0.015], rebound: 0.7 },
+    Stage { steps: 24, erodibility: [0.05, 0.03], creep: [0.01, 0.01], rebound: 0.8 },
+    Stage { steps: 30, erodibility: [0.045, 0.022], creep: [0.004, 0.004], rebound: 0.9 },
 ];
 /// The side of the square is a multiple of this many cells, so that all lattices share its border.
 pub const BLOCK_CELLS: usize = 1 << (STAGES.len() - 1);
 /// Land is hills up to the first of these mean gradients, and mountains from the second.
-const MOUNTAIN_GRADIENT: [f32; 2] = [0.15, 0.6];
+const MOUNTAIN_GRADIENT: [f32; 2] = [0.2, 0.7];
 /// No river is cut to a lesser gradient.
 const LEAST_GRADIENT: f32 = 0.0015;
 
@@ -67,7 +67,7 @@ fn incise_level(
     on_step: &mut dyn FnMut(usize),
 ) -> Raster<f32> {
     /// The share of the source's own detail that each finer lattice takes up. More would dam its valleys.
-    const DETAIL: f32 = 0.6;
+    const DETAIL: f32 = 0.45;
     /// Straightened by a coarse lattice, valleys are bent again before the next.
     const BEND: Bend = Bend {
         size_cells: 9.0,
@@ -113,7 +113,7 @@ fn incise_level(
 fn uplift(heights_m: &mut Raster<f32>, settings: &Settings) {
     /// Hills are as high as their gradient, up to this one, makes them over so many cells.
     const MAX_GRADIENT: f32 = 0.12;
-    const RUN_CELLS: f32 = 3.5;
+    const RUN_CELLS: f32 = 5.0;
     /// The rise starts over this many margins, or it would stand round the square as a rampart.
     const MARGINS: f32 = 3.0;
     let span = heights_m.span;

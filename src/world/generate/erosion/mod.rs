@@ -23,7 +23,7 @@ use crate::scene::{Erosion, Scene};
 use crate::world::Error;
 
 /// Part of the key of every kept result. Raise it with any change to what the simulation gives.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 /// The side of the square on land with no height file.
 const DEFAULT_EXTENT_M: f64 = 12288.0;
 /// Cells along the square's side: the least, the most that are chosen unasked, and the most.

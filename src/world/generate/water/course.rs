@@ -156,7 +156,7 @@ impl Plan {
     fn wind(&self, points_m: &mut [DVec3], ground_m: &dyn Fn(DVec2) -> f32) {
         /// In stations: the length of a bend, its greatest reach, and the length over which bends start.
         const BEND: f64 = 7.5;
-        const REACH: f32 = 4.2;
+        const REACH: f32 = 6.5;
         const EASING: f32 = 10.0;
         /// A bend that would take it this far up or down the valley's side is half as wide.
         const HALF_CLIMB_M: f32 = 1.2;
