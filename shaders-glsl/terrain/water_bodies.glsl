@@ -72,7 +72,13 @@ float submerged_m(WaterColumn column, vec3 position) {
 
 // Whether a root lies under any water.
 bool is_under_water(vec3 root) {
-    return root.y < terrain_frame.water_level_m || (has_water_bodies() && submerged_m(water_at(root.xz), root) > 0.0);
+    if (root.y < terrain_frame.water_level_m) return true;
+    if (!has_water_bodies()) return false;
+    // One level is enough, if the root may be this many cells off its ground as that morphs into the next.
+    const float MORPH_CELLS = 0.1;
+    int level = mesh_lod(root.xz).level;
+    WaterColumn column = level_water(root.xz, level);
+    return column.depth_m > 0.0 && root.y < column.ground_m + column.depth_m + MORPH_CELLS * level_spacing_m(level);
 }
 
 // The distance along a ray to the surface of a lake or river, or a huge one. It ends `bed_m` from the eye,

@@ -25,5 +25,6 @@ mod rig;
 mod sky;
 mod soundness;
 mod trampling;
+mod water;
 mod wind;
 mod woods;
