@@ -3,17 +3,21 @@
 use glam::DVec2;
 
 use super::placement::blades_about;
-use super::rig::{Rig, SIZE, check, mean, most};
+use super::rig::{Rig, SIZE, check, mean};
 
 #[test]
 fn a_river_keeps_grass_out_and_carries_its_ripples_downstream() {
     let river = "water.rivers=[{ points = [[-40, 0], [40, 0]], width = [6, 6], meander = 0 }]";
     let mut rig = Rig::new(&[river, "sun.elevation=85"]);
     let blades = blades_about(&mut rig, DVec2::ZERO);
-    let above_m = blades.iter().map(|blade| blade.altitude_m + 0.45);
+    let level_m = rig.world().query(0.0, 0.0, 0.0).unwrap().water_m.unwrap();
+    let lowest_m = blades
+        .iter()
+        .map(|it| it.altitude_m)
+        .fold(f64::MAX, f64::min);
     check(
         "lowest root over the water",
-        -most(above_m.map(|it| -it)),
+        lowest_m - f64::from(level_m),
         -0.005..0.1,
     );
 
@@ -46,7 +50,7 @@ fn a_pond_mirrors_the_tree_on_its_bank() {
         let luminances = rig.luminances();
         // Where the crown's image lies, and as far down at the picture's side.
         [SIZE.x / 2 - 2, 28].map(|x| {
-            let block = (38..42).flat_map(|y| (x..x + 4).map(move |x| y * SIZE.x + x));
+            let block = (34..38).flat_map(|y| (x..x + 4).map(move |x| y * SIZE.x + x));
             mean(block.map(|at| luminances[at as usize]))
         })
     });

@@ -69,7 +69,7 @@ impl SiteRules {
                 site.shade = chunk.shade(index);
                 let free = site.height_m > self.water_m
                     // A cell is as good as its worst corner, and a river may pass between them.
-                    && survey.shore_m(index) > span.step_m as f32 * std::f32::consts::FRAC_1_SQRT_2
+                    && survey.is_clear(index, span.step_m as f32 * std::f32::consts::FRAC_1_SQRT_2)
                     && !is_rock(index)
                     && excluded.coverage(site.point_m) == 0.0;
                 if free && strictly_meets(rule, &site) && condition.encloses(&site) {

@@ -55,10 +55,18 @@ impl<'a> Survey<'a> {
     /// From the node with this index to the edge of a lake or river, negative in the water. Beyond
     /// [`SHORE_REACH_M`] it is only known to be beyond.
     #[inline]
-    pub fn shore_m(&self, node: usize) -> f32 {
+    fn shore_m(&self, node: usize) -> f32 {
         self.water
             .as_ref()
             .map_or(f32::INFINITY, |it| it[node].shore_m())
+    }
+
+    /// Whether there is surely no lake or river within `clear_m` of a node.
+    #[inline]
+    pub fn is_clear(&self, node: usize, clear_m: f32) -> bool {
+        self.water
+            .as_ref()
+            .is_none_or(|it| it[node].is_clear(clear_m))
     }
 
     /// The share of the ground round a node that is `clear_m` or more from every lake and river.

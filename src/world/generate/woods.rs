@@ -68,7 +68,7 @@ impl Woods {
             let mut free = if is_fine {
                 let shore_m = site.gradient.length() * clearance_m as f32;
                 f32::from(
-                    !cleared.is_near(site.point_m) && survey.shore_m(index) > clearance_m as f32,
+                    !cleared.is_near(site.point_m) && survey.is_clear(index, clearance_m as f32),
                 ) * smoothstep(0.0, BANK_M, above_water_m - shore_m)
             } else {
                 (1.0 - cleared.coverage(site.point_m))

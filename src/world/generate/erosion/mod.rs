@@ -76,8 +76,9 @@ struct Settings {
 
 impl Settings {
     fn new(scene: &Scene, keys: &Erosion, span: Span) -> Self {
-        /// As a share of the square's side.
+        /// As a share of the square's side, and at least, in cells: a few of the coarsest lattice's.
         const MARGIN: f32 = 0.05;
+        const LEAST_MARGIN_CELLS: f32 = 24.0;
         // Lambert's continued fraction.
         let (angle, squared) = (
             keys.talus.to_radians(),
@@ -89,7 +90,7 @@ impl Settings {
             strength: keys.strength,
             talus: angle / (1.0 - squared / (3.0 - squared / (5.0 - squared / 7.0))),
             deposit: keys.deposit,
-            margin_m: MARGIN * span.side as f32 * span.step_m as f32,
+            margin_m: (MARGIN * span.side as f32).max(LEAST_MARGIN_CELLS) * span.step_m as f32,
             lake_m2: scene.water.drainage.as_ref().map(|it| it.lake_area * 1e4),
         }
     }
@@ -172,8 +173,6 @@ impl Eroded {
 
     /// Turns the source's heights at the nodes of `span` into those of the eroded land.
     pub fn apply(&self, span: Span, heights_m: &mut [f32]) {
-        /// The square's outermost cells blend into the land outside.
-        const SEAM_CELLS: f32 = 4.0;
         /// A deposit this deep has buried all that was finer than a cell.
         const BURIES_M: f32 = 2.0;
 
@@ -184,7 +183,8 @@ impl Eroded {
         let fields_m = self.fields_m.over(span);
         let coarse_m = |span| self.fields_m.over(span).iter().map(|it| it.x).collect();
         let gullies_m = self.gullies.over(span, coarse_m);
-        let seam_m = SEAM_CELLS * square.step_m as f32;
+        // The outermost cell blends into the land outside. A wider seam would dam the rivers that leave.
+        let seam_m = square.step_m as f32;
         for (node, height_m) in heights_m.iter_mut().enumerate() {
             let [mut eroded_m, source_m, deposit_m] = fields_m[node].to_array();
             if span.step_m < square.step_m {

@@ -84,7 +84,9 @@ fn the_square_meets_the_land_outside_and_its_levels_agree() {
         .map(|x| at(&after, x, 1.0) - at(&before, x, 1.0))
         .collect();
     assert!(changes_m.iter().any(|it| it.abs() > 20.0));
-    assert!(changes_m.windows(2).all(|it| (it[1] - it[0]).abs() < 3.0));
+    let steps_m = changes_m.windows(2).map(|it| (it[1] - it[0]).abs());
+    let greatest_m = steps_m.fold(0.0, f32::max);
+    assert!(greatest_m < 3.0, "{greatest_m}");
     for step_m in [1.0, 2.0, 4.0, 8.0, 16.0, 32.0] {
         for x in (0..16).map(|it| f64::from(it) * 64.0) {
             let apart_m = (at(&after, x, step_m) - at(&after, x, 2.0 * step_m)).abs();
@@ -157,7 +159,7 @@ fn rules_find_the_valleys_of_eroded_endless_and_imported_land() {
         for rule in [
             "flow = [0.45, 1]",
             "wetness = [0.45, 1]",
-            "curvature = [-1, -0.3]",
+            "curvature = [-1, -0.6]",
             "deposit = [1, 99]",
         ] {
             let chunk = chunk(&format!(

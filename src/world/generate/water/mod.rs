@@ -97,6 +97,14 @@ impl Near {
         self.lake.distance_m.min(self.river.distance_m)
     }
 
+    /// Whether there is surely no water within `clear_m`.
+    #[inline]
+    pub fn is_clear(&self, clear_m: f32) -> bool {
+        /// Bays stretch the distances from a lake by up to this much.
+        const STRETCH: f32 = 2.0;
+        self.river.distance_m > clear_m && self.lake.distance_m > STRETCH * clear_m
+    }
+
     /// The share of a cell of `step_m` round the node that lies between two distances from the edge, with
     /// a border of `fade_m` at each. A river narrower than the cell has its far bank in it too.
     #[inline]
