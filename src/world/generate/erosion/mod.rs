@@ -8,7 +8,7 @@ mod deposition;
 mod incision;
 mod smoothing;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use glam::{DVec2, FloatExt, Vec3};
 use xxhash_rust::xxh64::xxh64;
@@ -23,7 +23,7 @@ use crate::scene::{Erosion, Scene};
 use crate::world::Error;
 
 /// Part of the key of every kept result. Raise it with any change to what the simulation gives.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 /// The side of the square on land with no height file.
 const DEFAULT_EXTENT_M: f64 = 12288.0;
 /// Cells along the square's side: the least, the most that are chosen unasked, and the most.
@@ -76,8 +76,9 @@ struct Settings {
 
 impl Settings {
     fn new(scene: &Scene, keys: &Erosion, span: Span) -> Self {
-        /// As a share of the square's side.
+        /// As a share of the square's side, and at least, in cells: a few of the coarsest lattice's.
         const MARGIN: f32 = 0.05;
+        const LEAST_MARGIN_CELLS: f32 = 24.0;
         // Lambert's continued fraction.
         let (angle, squared) = (
             keys.talus.to_radians(),
@@ -89,8 +90,8 @@ impl Settings {
             strength: keys.strength,
             talus: angle / (1.0 - squared / (3.0 - squared / (5.0 - squared / 7.0))),
             deposit: keys.deposit,
-            margin_m: MARGIN * span.side as f32 * span.step_m as f32,
-            lake_m2: None,
+            margin_m: (MARGIN * span.side as f32).max(LEAST_MARGIN_CELLS) * span.step_m as f32,
+            lake_m2: scene.water.drainage.as_ref().map(|it| it.lake_area * 1e4),
         }
     }
 
@@ -148,9 +149,9 @@ impl Eroded {
         let values_m = kept.unwrap_or_else(|| {
             let values_m = simulate(source_m, &settings, progress);
             cache.inspect(|it| it.store(key, &values_m));
+            progress(1.0);
             values_m
         });
-        progress(1.0);
         let node_m =
             |node: usize| Vec3::new(values_m[node], source_m[node], values_m[count + node]);
         Self {
@@ -172,8 +173,6 @@ impl Eroded {
 
     /// Turns the source's heights at the nodes of `span` into those of the eroded land.
     pub fn apply(&self, span: Span, heights_m: &mut [f32]) {
-        /// The square's outermost cells blend into the land outside.
-        const SEAM_CELLS: f32 = 4.0;
         /// A deposit this deep has buried all that was finer than a cell.
         const BURIES_M: f32 = 2.0;
 
@@ -184,7 +183,8 @@ impl Eroded {
         let fields_m = self.fields_m.over(span);
         let coarse_m = |span| self.fields_m.over(span).iter().map(|it| it.x).collect();
         let gullies_m = self.gullies.over(span, coarse_m);
-        let seam_m = SEAM_CELLS * square.step_m as f32;
+        // The outermost cell blends into the land outside. A wider seam would dam the rivers that leave.
+        let seam_m = square.step_m as f32;
         for (node, height_m) in heights_m.iter_mut().enumerate() {
             let [mut eroded_m, source_m, deposit_m] = fields_m[node].to_array();
             if span.step_m < square.step_m {
