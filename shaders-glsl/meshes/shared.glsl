@@ -197,6 +197,26 @@ struct TreeTile {
     uint views;  // a bit for each that it may show in
 };
 
+// How the copies of a line stand: `scene::LineFit`.
+const uint LINE_LOOSE = 0u;
+const uint LINE_JOINED = 1u;
+const uint LINE_ABREAST = 2u;
+
+// One entry of the scene's `lines`.
+struct LineKind {
+    CopyKind copies;
+    uint fit;
+};
+
+// One of its copies.
+struct LineCopy {
+    ivec2 cell;   // its place in the world, in whole metres
+    vec2 within;  // and the rest
+    vec2 reach;   // along the line: for a joined piece, to its joint
+    float scale;
+    uint kind;
+};
+
 // The chance of each cell of a chunk, a byte each.
 struct SitePage {
     float fade;

@@ -197,6 +197,7 @@ impl Scene {
         self.sun.check_date()?;
         self.check_plants()?;
         self.check_trees()?;
+        self.check_settlement()?;
         self.check_models()
     }
 }

@@ -16,6 +16,7 @@ mod error;
 mod grass;
 mod height_file;
 pub mod keys;
+mod line;
 mod load;
 mod material;
 mod mist;
@@ -27,6 +28,7 @@ mod plant;
 mod save;
 mod set;
 mod setting;
+mod settlement;
 mod sky;
 mod suggest;
 mod sun;
@@ -43,6 +45,7 @@ pub use color::Color;
 pub use error::Error;
 pub use grass::{Cards, Clump, Grass, GrassMode, Head, HeadKind, Species};
 pub use height_file::{ByteOrder, Encoding, RowOrder, SampleType};
+pub use line::{Line, LineFit};
 pub use material::{Border, BuiltInTexture, Material, MaterialLayer};
 pub use mist::Mist;
 pub(crate) use model::MAX_SCATTER;
@@ -51,6 +54,7 @@ pub use named::Named;
 pub use place::{ImageChannel, MapImage, Rule, Shape};
 pub use plant::{Form, Outline, Part, Rows, Stand, Veins};
 pub use setting::{Mover, Trample, Wind};
+pub use settlement::{Building, BuildingRole, LayoutPart, Settlement};
 pub use sky::Sky;
 pub(crate) use suggest::suggest;
 pub use sun::Sun;
@@ -133,6 +137,10 @@ table! {
         scatter: Named<Scatter> = Named::default(),
         /// The kinds of tree in the woods, by name. Later kinds crowd out earlier ones.
         trees: Named<Tree> = Named::default(),
+        /// Models that stand in lines: hedges, walls and fences.
+        lines: Vec<Line> = Vec::new(),
+        /// Hamlets, farms, roads and fields that are laid out to suit the land.
+        settlement: Option<Settlement> = None,
         /// The sea, lakes and rivers.
         water: Water = Water::default(),
         /// Settings for all species together.

@@ -31,6 +31,18 @@ choice! {
         Beech,
         /// A Lombardy poplar: a column about 22 m tall.
         Poplar,
+        /// A length of dry stone wall, 3 m long and 1.3 m tall.
+        Wall,
+        /// A length of post and rail fence, 3 m long and 1.2 m tall.
+        Fence,
+        /// A five-barred gate with its posts, 3.6 m long.
+        Gate,
+        /// A house of one or two storeys, within 15 by 9 m.
+        House,
+        /// A barn of stone or boards, within 21 by 11 m.
+        Barn,
+        /// A village church with a tower, within 29 by 12 m.
+        Church,
     }
 }
 

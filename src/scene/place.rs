@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{choice, table};
+use super::{LayoutPart, choice, table};
 
 /// An area on the map. Points are `[x, z]` in metres.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -38,6 +38,26 @@ pub enum Shape {
         #[schemars(range(min = 0.0, max = 1e6))]
         width: f32,
     },
+    /// The shapes of something that the scene's `settlement` lays out. With no settlement it covers
+    /// nothing.
+    #[non_exhaustive]
+    Layout {
+        /// Which of them.
+        part: LayoutPart,
+        /// Each field, boundary or other thing draws a number from 0 to 1, and is taken if that lies
+        /// in this range. So `[0, 0.3]` and `[0.3, 0.5]` are 30% and another 20% of them.
+        #[serde(default = "pick_all")]
+        #[schemars(inner(range(min = 0.0, max = 1.0)))]
+        pick: [f32; 2],
+        /// How far each edge is moved outwards, in metres.
+        #[serde(default)]
+        #[schemars(range(min = -10.0, max = 50.0))]
+        margin: f32,
+    },
+}
+
+fn pick_all() -> [f32; 2] {
+    [0.0, 1.0]
 }
 
 impl Shape {

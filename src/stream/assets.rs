@@ -84,8 +84,9 @@ pub fn pack(scene: &Scene) -> Result<(Scene, Vec<Packed>), Error> {
     let (mut names, mut assets) = (BTreeMap::new(), Vec::new());
     let meshes = scene.meshes.iter().filter_map(|mesh| mesh.file.as_ref());
     let scatter = scene.scatter.values().filter_map(|kind| kind.file.as_ref());
+    let lines = scene.lines.iter().filter_map(|line| line.file.as_ref());
     let trees = scene.trees.values().filter_map(|kind| kind.file.as_ref());
-    let models: BTreeSet<&PathBuf> = meshes.chain(scatter).chain(trees).collect();
+    let models: BTreeSet<&PathBuf> = meshes.chain(lines).chain(scatter).chain(trees).collect();
     for path in &models {
         gltf::load(path).map_err(world::Error::from)?;
     }
@@ -93,6 +94,7 @@ pub fn pack(scene: &Scene) -> Result<(Scene, Vec<Packed>), Error> {
     let mut rest = scene.clone();
     rest.meshes.clear();
     rest.trees.values_mut().for_each(|kind| kind.file = None);
+    rest.lines.clear();
     rest.scatter.values_mut().for_each(|kind| kind.file = None);
     for path in BTreeSet::from_iter(rest.files()) {
         read_image(&path).map_err(world::Error::from)?;

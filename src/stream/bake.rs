@@ -188,7 +188,7 @@ pub(super) fn describe(
     world: &World,
     areas: impl FnOnce(DVec2) -> Vec<Area>,
 ) -> Result<(Manifest, Vec<Packed>), Error> {
-    let (mut scene, assets) = assets::pack(world.scene())?;
+    let (mut scene, assets) = assets::pack(world.drawn_scene())?;
     // Searching for a place to start would cost a client many requests.
     let start = world.start_camera()?;
     let start_m = start.position.xz();

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use glam::DVec2;
 
-use super::generate::{Generator, Images, MapReader, same_ground};
+use super::generate::{Generator, Images, Layout, MapReader, same_ground};
 use super::quadtree::{LEVELS, REACH_M};
 use super::retry::{Complaints, Retries};
 use super::shape::Rect;
@@ -24,6 +24,8 @@ const CACHED_CHUNKS: usize = 64;
 #[derive(Clone)]
 pub struct World {
     scene: Arc<Scene>,
+    /// The scene with its settlement laid out, or else the same one.
+    drawn: Arc<Scene>,
     ground: Arc<Ground>,
 }
 
@@ -31,6 +33,7 @@ pub struct World {
 struct Ground {
     origin: Origin,
     source: Arc<dyn ChunkSource>,
+    layout: Option<Arc<Layout>>,
     images: Images,
     /// The ground that this was made from by repainting images, and the area where they differ.
     repainted: (Weak<Ground>, Rect),
@@ -133,10 +136,7 @@ impl World {
         };
         let same_keys = same_origin && same_ground(&scene, &self.scene);
         if matches!(origin, Origin::Chunks(_)) || same_keys && images.are_fresh() {
-            return Ok(Self {
-                scene: Arc::new(scene),
-                ground: self.ground.clone(),
-            });
+            return Ok(Self::on(self.ground.clone(), scene));
         }
         let origin = if same_origin {
             origin.clone()
@@ -165,34 +165,56 @@ impl World {
             height_file: origin.height_file(),
             repainted: Rect::EMPTY,
         };
+        let mut layout = None;
+        let mut generator = |base: Option<Arc<dyn HeightSource>>| {
+            let generator = Generator::new(&scene, base, &mut maps, progress)?;
+            layout = generator.layout.clone();
+            Ok::<_, Error>(Arc::new(generator))
+        };
         let source = match origin.clone() {
-            Origin::Plain => Arc::new(Generator::new(&scene, None, &mut maps, progress)?),
-            Origin::File(file, _) => {
-                Arc::new(Generator::new(&scene, Some(file), &mut maps, progress)?)
-            }
-            Origin::Heights(heights) => {
-                Arc::new(Generator::new(&scene, Some(heights), &mut maps, progress)?)
-            }
+            Origin::Plain => generator(None)?,
+            Origin::File(file, _) => generator(Some(file))?,
+            Origin::Heights(heights) => generator(Some(heights))?,
             Origin::Chunks(source) => source,
         };
         let (images, repainted) = (maps.opened, (alike, maps.repainted));
-        Ok(Self {
-            scene: Arc::new(scene),
-            ground: Arc::new(Ground {
-                origin,
-                source,
-                images,
-                repainted,
-                complaints: Complaints::default(),
-                is_fetching: AtomicBool::new(false),
-                cache: Mutex::default(),
-            }),
-        })
+        let ground = Ground {
+            origin,
+            source,
+            layout,
+            images,
+            repainted,
+            complaints: Complaints::default(),
+            is_fetching: AtomicBool::new(false),
+            cache: Mutex::default(),
+        };
+        Ok(Self::on(Arc::new(ground), scene))
+    }
+
+    fn on(ground: Arc<Ground>, scene: Scene) -> Self {
+        let scene = Arc::new(scene);
+        let drawn = (ground.layout.as_ref()).map(|layout| Arc::new(layout.drawn(&scene)));
+        Self {
+            drawn: drawn.unwrap_or_else(|| scene.clone()),
+            scene,
+            ground,
+        }
     }
 
     /// The scene.
     pub fn scene(&self) -> &Scene {
         &self.scene
+    }
+
+    /// The scene as it is drawn, queried and baked: with what its settlement has laid out among its
+    /// `exclude` shapes and its lines.
+    pub(crate) fn drawn_scene(&self) -> &Scene {
+        &self.drawn
+    }
+
+    #[cfg(test)]
+    pub(super) fn layout(&self) -> Option<&Layout> {
+        self.ground.layout.as_deref()
     }
 
     /// Where the chunks come from.

@@ -2,6 +2,8 @@
 //!
 //! Each is a set of line segments with a radius; a polygon also has an inside.
 
+use std::cell::Cell;
+
 use glam::DVec2;
 
 use crate::scene::Shape;
@@ -78,7 +80,7 @@ impl Segment {
     }
 
     /// Whether a ray that leaves `point` eastwards crosses it.
-    fn crosses_east_of(self, point: DVec2) -> bool {
+    pub fn crosses_east_of(self, point: DVec2) -> bool {
         let Self(a, b) = self;
         (a.y > point.y) != (b.y > point.y)
             && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
@@ -92,6 +94,7 @@ impl Shape {
             Self::Circle { center, .. } => (std::slice::from_ref(center), 1),
             Self::Polygon { points } => (&points[..], points.len()),
             Self::Path { points, .. } => (&points[..], points.len().saturating_sub(1)),
+            Self::Layout { .. } => (&[][..], 0),
         };
         (0..count).map(|i| Segment(points[i].into(), points[(i + 1) % points.len()].into()))
     }
@@ -100,7 +103,7 @@ impl Shape {
     pub(crate) fn radius_m(&self) -> f64 {
         match self {
             Self::Circle { radius, .. } => f64::from(*radius),
-            Self::Polygon { .. } => 0.0,
+            Self::Polygon { .. } | Self::Layout { .. } => 0.0,
             Self::Path { width, .. } => f64::from(*width) * 0.5,
         }
     }
@@ -135,6 +138,9 @@ pub(super) struct Outline {
     /// The width across the shape, and its area where that is less than a long strip's.
     thickness_m: f64,
     area_m2: f64,
+    border_m: f64,
+    /// The last point that was measured, and its signed distance.
+    last: Cell<(DVec2, f64)>,
 }
 
 impl Outline {
@@ -157,7 +163,7 @@ impl Outline {
         let (thickness_m, area_m2) = match shape {
             Shape::Circle { .. } => (2.0 * radius_m, std::f64::consts::PI * radius_m * radius_m),
             Shape::Path { .. } => (2.0 * radius_m, f64::INFINITY),
-            Shape::Polygon { .. } => {
+            Shape::Polygon { .. } | Shape::Layout { .. } => {
                 let twice_area: f64 = shape.segments().map(|s| s.0.perp_dot(s.1)).sum();
                 let perimeter: f64 = shape.segments().map(|s| s.0.distance(s.1)).sum();
                 let area = twice_area.abs() * 0.5;
@@ -171,6 +177,8 @@ impl Outline {
             radius_m,
             thickness_m,
             area_m2,
+            border_m,
+            last: Cell::default(),
         })
     }
 
@@ -180,7 +188,17 @@ impl Outline {
         if !self.bounds.touches(Rect::around([point])) {
             return f64::INFINITY;
         }
-        signed_distance(self.segments.iter().copied(), self.closed, point) - self.radius_m
+        // The distance changes no faster than the point moves, so one measure far from the edge
+        // answers for the next many nodes. A strip's inside is left out: its far edge counts too.
+        let (last, last_m) = self.last.get();
+        let least_m = last_m.abs() - (point - last).abs().element_sum();
+        if least_m > self.border_m && (self.closed || last_m > 0.0) {
+            return least_m.copysign(last_m);
+        }
+        let distance_m =
+            signed_distance(self.segments.iter().copied(), self.closed, point) - self.radius_m;
+        self.last.set((point, distance_m));
+        distance_m
     }
 
     /// Holds the shape and its border.

@@ -64,7 +64,7 @@ fn slab(keys: &str) -> (TempDir, String) {
 
 impl Rig {
     /// The last frame's instances, by their place in 256ths of a metre.
-    fn instances(&mut self) -> BTreeMap<[i64; 2], (DVec3, Instance)> {
+    pub(super) fn instances(&mut self) -> BTreeMap<[i64; 2], (DVec3, Instance)> {
         let (origin, frames) = (self.frame().origin.as_dvec3(), &mut self.offscreen.frames);
         let sizes = frames
             .renderer

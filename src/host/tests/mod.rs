@@ -13,6 +13,7 @@ mod device;
 mod export;
 mod ground;
 mod light;
+mod lines;
 mod meshes;
 mod mist;
 mod models;

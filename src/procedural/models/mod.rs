@@ -1,6 +1,7 @@
 //! The built-in rocks and plants.
 
 mod boulder;
+mod built;
 mod fern;
 mod paint;
 mod tree;
@@ -22,6 +23,12 @@ pub(crate) fn generate(kind: BuiltInModel) -> Model {
         BuiltInModel::Hawthorn => tree::generate(&species::HAWTHORN),
         BuiltInModel::Beech => tree::generate(&species::BEECH),
         BuiltInModel::Poplar => tree::generate(&species::POPLAR),
+        BuiltInModel::Wall => built::wall(),
+        BuiltInModel::Fence => built::fence(),
+        BuiltInModel::Gate => built::gate(),
+        BuiltInModel::House => built::house(),
+        BuiltInModel::Barn => built::barn(),
+        BuiltInModel::Church => built::church(),
     }
 }
 

@@ -219,6 +219,7 @@ impl Tiles {
                 scene::Shape::Path { points, width } => points
                     .windows(2)
                     .for_each(|ends| add(ends, false, 0.5 * width)),
+                scene::Shape::Layout { .. } => {}
             }
         }
     }

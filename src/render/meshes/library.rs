@@ -60,6 +60,7 @@ impl Source {
     pub fn usual_sway(&self) -> f32 {
         match self {
             Self::BuiltIn(BuiltInModel::Boulder) | Self::File(_) => 0.0,
+            Self::BuiltIn(model) if model.is_built() => 0.0,
             Self::BuiltIn(_) => 1.0,
         }
     }
@@ -111,9 +112,10 @@ impl Library {
             .meshes
             .iter()
             .map(|mesh| Source::new(mesh.model, &mesh.file));
+        let lines = (scene.lines.iter()).map(|line| Source::new(line.model, &line.file));
         let pictured = pictured_sources(scene);
         let mut sources = Vec::new();
-        for source in meshes.chain(pictured.iter().cloned()).chain(
+        for source in meshes.chain(lines).chain(pictured.iter().cloned()).chain(
             scene
                 .scatter
                 .values()
@@ -216,7 +218,11 @@ impl Library {
 fn pictured_sources(scene: &Scene) -> Vec<Source> {
     let meshes = scene.meshes.iter().map(|it| (&it.file, it.sway));
     let scatter = scene.scatter.values().map(|it| (&it.file, it.sway));
-    let swaying = meshes.chain(scatter).filter(|(_, sway)| *sway > Some(0.0));
+    let lines = scene.lines.iter().map(|it| (&it.file, it.sway));
+    let swaying = meshes
+        .chain(scatter)
+        .chain(lines)
+        .filter(|(_, sway)| *sway > Some(0.0));
     let files = swaying.filter_map(|(file, _)| file.clone().map(Source::File));
     let trees = scene
         .trees

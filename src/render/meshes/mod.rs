@@ -5,6 +5,7 @@
 
 mod emitter_batches;
 mod library;
+mod lines;
 mod maps;
 mod meshlets;
 mod passes;
@@ -22,6 +23,7 @@ use glam::{UVec2, UVec4, Vec3Swizzles};
 
 use self::emitter_batches::EmitterBatches;
 use self::library::Tables;
+use self::lines::LinePass;
 use self::maps::{Maps, Outlook};
 use self::meshlets::Meshlets;
 use self::passes::Pipelines;
@@ -69,6 +71,7 @@ pub struct Meshes {
     geometry: Geometry,
     scratch: Scratch,
     emitter_batches: EmitterBatches,
+    lines: LinePass,
     rock: RockPages,
     maps: Maps,
     /// For each page of each kind of scatter, the revision that the GPU has.
@@ -96,6 +99,7 @@ impl Meshes {
             geometry,
             scratch: Scratch::new(device, Sizes::default())?,
             emitter_batches: EmitterBatches::new(device, &[], false)?,
+            lines: LinePass::new(),
             rock,
             maps: Maps::default(),
             site_revisions: Vec::new(),
@@ -247,7 +251,7 @@ impl Meshes {
 
         let has_solids =
             !scenery.placed.is_empty() || scenery.kinds.iter().any(|kind| kind.copies.sway == 0.0);
-        self.clips_blades = has_solids && grass.kind == KIND_BLADE;
+        self.clips_blades = (has_solids || scenery.lines.has_solids()) && grass.kind == KIND_BLADE;
         if grass.kind == KIND_BLADE {
             self.emitter_batches
                 .stock(commands, &scenery.placed, &self.rock, grass.distance_m)?;
@@ -288,6 +292,7 @@ impl Meshes {
             ..
         } = &*self.scenery;
         let candidates: usize = kinds.iter().map(|kind| (kind.side as usize).pow(2)).sum();
+        let candidates = candidates + self.scenery.lines.count();
         let trees = woods.most_trees(plan);
         let instances = LEVELS * WINDOW_PAGES
             + placed.len()
@@ -384,6 +389,7 @@ impl Bindings for Meshes {
             Binding::MeshNormals => geometry.normals.descriptor()?,
             Binding::MeshFrame => scratch.frame.descriptor(),
             Binding::MeshWork => scratch.work.descriptor(),
+            Binding::LineKinds | Binding::LineCopies => self.lines.get(binding)?,
             Binding::Sites => scratch.sites.descriptor(),
             Binding::Instances => scratch.instances.descriptor(),
             Binding::MeshletJobs => scratch.jobs.descriptor(),

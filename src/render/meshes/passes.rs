@@ -105,6 +105,7 @@ impl Meshes {
         if self.any() {
             commands.pass(c"mesh_upload", |commands| upload(commands, self))?;
         }
+        self.lines.send(commands, &self.scenery.lines)?;
         self.pending.clear();
         Ok(())
     }
@@ -181,6 +182,9 @@ impl Meshes {
                 commands.dispatch([groups, groups, self.tree_tiles.len() as u32]);
                 Ok(())
             })?;
+            commands.barrier(&placed);
+        }
+        if self.lines.place(commands, inputs)? {
             commands.barrier(&placed);
         }
         // One dispatch for all kinds, as large as the largest.

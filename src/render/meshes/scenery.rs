@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3Swizzles};
 
 use super::library::Library;
+use super::lines::Lines;
 use super::placed::{Placed, scatter_kind};
 use super::woods::Woods;
 use crate::gpu::shaders::ScatterKind;
@@ -16,6 +17,7 @@ use crate::world::{ChunkKey, Error, World};
 pub struct Scenery {
     pub library: Arc<Library>,
     pub placed: Arc<[Placed]>,
+    pub lines: Arc<Lines>,
     pub kinds: Vec<ScatterKind>,
     pub woods: Woods,
     pub has_volumes: bool,
@@ -24,7 +26,7 @@ pub struct Scenery {
 impl Scenery {
     /// The scenery of `world`, which follows the `earlier` one whose scenery this is.
     pub fn following(&self, earlier: Option<&World>, world: &World) -> Result<Self, Error> {
-        let scene = world.scene();
+        let scene = world.drawn_scene();
         let library = self
             .library
             .changed_for(scene)?
@@ -58,7 +60,18 @@ impl Scenery {
             placed.sort_by_key(|&(index, _): &(usize, _)| index);
             placed.into_iter().map(|(_, placed)| placed).collect()
         };
+        let has_same_lines = |earlier: &World| {
+            stands(earlier)
+                && earlier.drawn_scene().lines == scene.lines
+                && earlier.scene().seed == scene.seed
+        };
+        let lines = if Arc::ptr_eq(&library, &self.library) && earlier.is_some_and(has_same_lines) {
+            self.lines.clone()
+        } else {
+            Arc::new(Lines::new(scene, &library)?)
+        };
         Ok(Self {
+            lines,
             kinds: scene
                 .scatter
                 .iter()
@@ -73,6 +86,7 @@ impl Scenery {
 
     pub fn is_empty(&self) -> bool {
         self.placed.is_empty()
+            && self.lines.count() == 0
             && self.kinds.is_empty()
             && self.woods.is_empty()
             && !self.has_volumes

@@ -186,7 +186,7 @@ impl Renderer {
         view.check()?;
         let index = (self.plan.number % self.in_flight.len() as u64) as usize;
         self.collect(index)?;
-        let (scene, size) = (self.world.scene(), self.size());
+        let (scene, size) = (self.world.drawn_scene(), self.size());
         let (plan, features) = (&mut self.plan, &mut self.features);
         plan.update(scene, view, embedding.copied().unwrap_or_default(), size)?;
         features.plan(&self.device, plan, scene, view);

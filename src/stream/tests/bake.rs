@@ -8,6 +8,7 @@ use super::{BAKED, bake_strip, baked, files_in, folder_of, world};
 use crate::import::gltf;
 use crate::scene::Scene;
 use crate::stream::{Bake, Baked, Error, MANIFEST, StreamOptions, assets};
+use crate::world::World;
 
 #[test]
 fn shards_in_other_folders_add_up_to_one_run() {
@@ -255,4 +256,26 @@ fn a_texture_keeps_its_format() {
         let elsewhere = folder_of(&[(asset.name(), bytes)].into());
         crate::import::read_image(&elsewhere.path().join(asset.name())).unwrap();
     }
+}
+
+#[test]
+fn a_settlement_opens_as_it_was_laid_out() {
+    let text = r#"
+        terrain.noise = []
+        camera.position = [0, 0]
+        settlement = { radius = 200, hamlets = 1, farms = 0, field_size = 80 }
+        lines = [{ along = [{ shape = "layout", part = "boundaries" }] }]
+    "#;
+    let world = World::open(Scene::parse(text, "scene.toml").unwrap()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let one_chunk = Bake {
+        shards: 42,
+        ..Bake::default()
+    };
+    bake_strip(&one_chunk, &world, folder.path()).unwrap();
+    let baked = Baked::open(&folder, &StreamOptions::default()).unwrap();
+    let opened = World::with_source(baked.scene, baked.source).unwrap();
+    let [made, read] = [&world, &opened].map(World::drawn_scene);
+    assert!(made.lines.len() == 4 && made.lines.iter().all(|it| !it.along.is_empty()));
+    assert!((&made.lines, &made.exclude) == (&read.lines, &read.exclude));
 }

@@ -61,27 +61,33 @@ impl Land {
             reaches: RectIndex::default(),
         };
         for keys in &terrain.edits {
-            let mask = maps.open_optional(&keys.mask, Channel::Mask)?;
-            let center = mask.as_ref().map_or(DVec2::ZERO, Map::center_m);
-            let edit = Edit {
-                keys: keys.clone(),
-                mask,
-                grades: keys
-                    .inside
-                    .iter()
-                    .map(|shape| land.survey(shape, keys.level))
-                    .collect(),
-                level_m: keys.level.unwrap_or_else(|| land.height(center, 1.0)),
-            };
-            for (shape, reach) in edit.reaches().into_iter().enumerate() {
-                land.reaches.insert(reach, (land.edits.len(), shape));
-            }
-            land.edits.push(edit);
+            land.add_edit(keys, maps)?;
         }
         if scene.water.has_bodies() {
             land.waters = Some(Waters::new(scene, &land)?);
         }
         Ok(land)
+    }
+
+    /// Applies one more edit, after all the others.
+    pub fn add_edit(&mut self, keys: &TerrainEdit, maps: &mut MapReader) -> Result<(), Error> {
+        let mask = maps.open_optional(&keys.mask, Channel::Mask)?;
+        let center = mask.as_ref().map_or(DVec2::ZERO, Map::center_m);
+        let edit = Edit {
+            keys: keys.clone(),
+            mask,
+            grades: keys
+                .inside
+                .iter()
+                .map(|shape| self.survey(shape, keys.level))
+                .collect(),
+            level_m: keys.level.unwrap_or_else(|| self.height(center, 1.0)),
+        };
+        for (shape, reach) in edit.reaches().into_iter().enumerate() {
+            self.reaches.insert(reach, (self.edits.len(), shape));
+        }
+        self.edits.push(edit);
+        Ok(())
     }
 
     /// The level of the highest water at a point: the sea's, or that of a lake or river that the point
@@ -96,10 +102,20 @@ impl Land {
 
     /// The heights to which the ground in `shape` is levelled.
     fn survey(&self, shape: &Shape, level_m: Option<f32>) -> Vec<Grade> {
-        let grade = |line: Segment, spacing_m| Grade {
+        if matches!(shape, Shape::Layout { .. }) {
+            // The settlement adds an edit for what this stands for.
+            return Vec::new();
+        }
+        // Each stretch starts where the last ended, and a height is dear.
+        let mut last = (DVec2::NAN, 0.0);
+        let mut grade = |line: Segment, spacing_m| Grade {
             line,
-            heights_m: [line.0, line.1]
-                .map(|end| level_m.unwrap_or_else(|| self.height(end, spacing_m))),
+            heights_m: [line.0, line.1].map(|end| {
+                if end != last.0 {
+                    last = (end, level_m.unwrap_or_else(|| self.height(end, spacing_m)));
+                }
+                last.1
+            }),
         };
         if level_m.is_some() || !matches!(shape, Shape::Path { .. }) {
             let center = shape.bounds().center();

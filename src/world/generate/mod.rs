@@ -19,6 +19,7 @@ mod relief;
 mod rule;
 #[cfg(test)]
 mod scaling_tests;
+mod settlement;
 mod sites;
 mod surface;
 mod survey;
@@ -35,6 +36,8 @@ use self::grid::Span;
 use self::land::Land;
 pub(super) use self::map::{Images, MapReader, ground_covered_m, read_pixels};
 use self::modulation::Modulation;
+pub(super) use self::region::Shapes;
+pub(super) use self::settlement::Layout;
 use self::sites::{SiteRules, site_keys};
 use self::surface::{Surface, SurfaceKeys};
 use self::survey::Survey;
@@ -56,6 +59,7 @@ pub(super) fn same_ground(a: &Scene, b: &Scene) -> bool {
         && a.terrain == b.terrain
         && SurfaceKeys::of(a) == SurfaceKeys::of(b)
         && water_keys(a) == water_keys(b)
+        && a.settlement == b.settlement
         && a.volumes == b.volumes
         && site_keys(a) == site_keys(b)
         && wood_keys(a) == wood_keys(b)
@@ -69,6 +73,7 @@ pub(super) struct Generator {
     volumes: Volumes,
     sites: SiteRules,
     woods: Woods,
+    pub layout: Option<Arc<Layout>>,
 }
 
 impl Generator {
@@ -78,13 +83,16 @@ impl Generator {
         maps: &mut MapReader,
         progress: &dyn Fn(f32),
     ) -> Result<Self, Error> {
-        let land = Land::new(scene, base, maps, progress)?;
+        let mut land = Land::new(scene, base, maps, progress)?;
+        let (layout, ruled) = settlement::settle(scene, &mut land, maps)?.unzip();
+        let scene = ruled.as_ref().unwrap_or(scene);
         let volumes = Volumes::new(scene, &land, maps)?;
         if maps.repainted != Rect::EMPTY {
             // A change of shape reaches far beyond its pixels: roads follow it, and crests dry out.
             maps.repainted = Rect::EVERYWHERE;
         }
         Ok(Self {
+            layout: layout.map(Arc::new),
             volumes,
             sites: SiteRules::new(scene, maps)?,
             woods: Woods::new(scene, maps)?,

@@ -97,7 +97,7 @@ impl World {
                 "the time cannot be {time_s}; give a finite number of seconds"
             )));
         }
-        let (scene, point_m) = (self.scene(), DVec2::new(x, z));
+        let (scene, point_m) = (self.drawn_scene(), DVec2::new(x, z));
         let (key, chunk) = self.chunk_at(0, point_m)?;
         let cells = key.cells_to(point_m);
         let corners = Chunk::corners(cells);
