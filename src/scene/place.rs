@@ -183,7 +183,9 @@ table! {
         mask: Option<MapImage> = None,
         /// Shapes to stay inside.
         inside: Vec<Shape> = Vec::new(),
-        /// Width of the border round those shapes, in metres.
+        /// Shapes to stay out of.
+        outside: Vec<Shape> = Vec::new(),
+        /// Width of the border round both kinds of shape, in metres.
         #[schemars(range(min = 0.0, max = 5000.0))]
         shape_fade: f32 = 1.0,
     }

@@ -23,6 +23,7 @@ const MAX_AREAS: usize = 256;
 const LATER_SPECIES_KEYS: [&str; 5] = ["parts", "parts_height", "stand", "rows", "among"];
 /// Those of a rule.
 const LATER_RULE_KEYS: &[&str] = &[
+    "outside",
     "shade",
     "flow",
     "flow_fade",

@@ -4,7 +4,6 @@ use glam::{DVec2, DVec3, UVec2};
 
 use super::rig::{Rig, STEP_S, check, difference, mean, scene};
 use crate::render::{Error, Overlay, Raster, View};
-use crate::scene::Scene;
 
 /// One after another, these touch every table, buffer and texture that depends on the scene.
 const CHANGES: &[&str] = &[

@@ -43,6 +43,7 @@ pub struct Site {
 pub struct Condition {
     rule: Rule,
     inside: Shapes,
+    outside: Shapes,
     patches: Option<Patches>,
     mask: Option<Map>,
     /// The middle of the bearings that the slope may face, and the angle to either end.
@@ -62,6 +63,7 @@ impl Condition {
         Ok(Self {
             rule: rule.clone(),
             inside: Shapes::new(&rule.inside),
+            outside: Shapes::new(&rule.outside),
             patches: (rule.noise_cover < 1.0).then(patches),
             mask: maps.open_optional(&rule.mask, Channel::Mask)?,
             facing,
@@ -79,6 +81,7 @@ impl Condition {
             condition: self,
             survey,
             inside: Region::clip(&self.inside, survey.span, self.rule.shape_fade.into()),
+            outside: Region::clip(&self.outside, survey.span, self.rule.shape_fade.into()),
             patches: OnceCell::new(),
         }
     }
@@ -89,13 +92,15 @@ pub struct LocalCondition<'a> {
     condition: &'a Condition,
     survey: &'a Survey<'a>,
     inside: Region,
+    outside: Region,
     patches: OnceCell<Vec<f32>>,
 }
 
 impl LocalCondition<'_> {
-    /// Whether the very point of `site` is inside the rule's shapes, if it has any.
+    /// Whether the very point of `site` is inside the rule's shapes, if it has any, and in none that it avoids.
     pub fn encloses(&self, site: &Site) -> bool {
-        self.condition.rule.inside.is_empty() || self.inside.contains(site.point_m)
+        (self.condition.rule.inside.is_empty() || self.inside.contains(site.point_m))
+            && !self.outside.contains(site.point_m)
     }
 
     /// The weight at `site`, from 0 to 1. The dear tests come last, and only where they matter.
@@ -143,6 +148,7 @@ impl LocalCondition<'_> {
         if !rule.inside.is_empty() {
             weight *= self.inside.coverage(site.point_m);
         }
+        weight *= 1.0 - self.outside.coverage(site.point_m);
         if let Some(mask) = mask {
             weight *= mask.sample(site.point_m, site.spacing_m.into());
         }

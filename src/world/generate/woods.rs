@@ -113,6 +113,7 @@ mod tests {
     const WOOD: &str = "
         terrain.noise = []
         trees.oak.grows.inside = [{ shape = 'circle', center = [128, 128], radius = 60 }]
+        trees.oak.grows.outside = [{ shape = 'circle', center = [160, 128], radius = 10 }]
         trees.birch = { among = 'oak', grows.share = 0.25 }
         scatter.ferns = { model = 'fern', distance = 100, lies.shade = [0.5, 1] }
     ";
@@ -123,7 +124,7 @@ mod tests {
         let chunk = |level, x, z| world.load(ChunkKey { level, x, z }).unwrap().unwrap();
         let trees = chunk(2, 0, 0).trees;
         assert_eq!(trees[32 * 65 + 32][..3], [188, 64, 0]);
-        assert_eq!(trees[0], [0; 8]);
+        assert_eq!([trees[0], trees[32 * 65 + 40]], [[0; 8]; 2]);
         assert!(chunk(2, 5, 5).trees.is_empty());
 
         let [under, open] = [128.0, 10.0].map(|at| world.query(at, at, 0.0).unwrap());
