@@ -22,8 +22,8 @@ float impostor_share(Instance instance, uint view) {
     const float LEAST_TEXEL_M = 0.08;
     // An impostor stands upright, so it cannot show a copy that leans more than 25 degrees.
     const float LEAST_UPRIGHT = 0.9;
-    // The shadow of an impostor does not quite fit the mesh, unless the map is this many times coarser.
-    const float COARSE_MAP = 3.0;
+    // A map that is this many times coarser than an impostor takes that, since it has one layer of leaves.
+    const float COARSE_MAP = 1.2;
     if (instance.rock_spacing_m > 0.0 || instance.material != NO_MATERIAL || variants[instance.variant].impostor_layer < 0
         || rotate(instance.rotation, UP).y < LEAST_UPRIGHT) return 0.0;
     vec2 size_m = variants[instance.variant].impostor_size_m * instance.scale;
