@@ -67,6 +67,8 @@ vec4 current_ripples(vec2 point, vec2 current, float footprint_m) {
     // Foam starts at the first root of the gradient, and at the second covers this share.
     const vec2 FOAM_PACE = vec2(0.14, 0.55);
     const float MAX_FOAM = 0.5;
+    // Rapids alternate with pools, by a pattern that repeats in this distance.
+    const int RAPIDS_PERIOD_M = 128;
     const float FOAM_EDGE = 0.1;  // in units of noise
 
     float pace = length(current);
@@ -84,7 +86,8 @@ vec4 current_ripples(vec2 point, vec2 current, float footprint_m) {
     }
     float steepness = mix(STEEPNESS.x * saturate(pace / FOAM_PACE.x * 4.0), STEEPNESS.y, ramp(0.0, FOAM_PACE.y, pace));
     float undrawn = saturate(footprint_m * 8.0 / PERIODS_M.x);
-    float cover = MAX_FOAM * ramp(FOAM_PACE.x, FOAM_PACE.y, pace);
+    float rapids = filtered_noise(pattern_point(point, RAPIDS_PERIOD_M) / float(RAPIDS_PERIOD_M), footprint_m / float(RAPIDS_PERIOD_M)).g;
+    float cover = MAX_FOAM * ramp(FOAM_PACE.x, FOAM_PACE.y, pace) * ramp(0.5 - NOISE_DEVIATION, 0.5 + NOISE_DEVIATION, rapids);
     float foam = smoothstep(-FOAM_EDGE, FOAM_EDGE, noise.x + noise.z + (cover - 0.5) * (8.0 * NOISE_DEVIATION)) * saturate(20.0 * cover);
     return vec4(noise.xy * steepness, steepness * NOISE_DEVIATION * undrawn, mix(foam, cover, undrawn));
 }

@@ -5,11 +5,21 @@ use glam::DVec2;
 use super::placement::blades_about;
 use super::rig::{Rig, SIZE, check, mean};
 
+/// One rig serves both checks, since making it is most of their time.
 #[test]
-fn a_river_keeps_grass_out_and_carries_its_ripples_downstream() {
-    let river = "water.rivers=[{ points = [[-40, 0], [40, 0]], width = [6, 6], meander = 0 }]";
-    let mut rig = Rig::new(&[river, "sun.elevation=85"]);
-    let blades = blades_about(&mut rig, DVec2::ZERO);
+fn water_keeps_grass_out_flows_downstream_and_mirrors_what_stands_by_it() {
+    let mut rig = Rig::new(&[
+        "water.rivers=[{ points = [[-40, 0], [40, 0]], width = [6, 6], meander = 0 }]",
+        "water.lakes=[{ inside = [{ shape = 'circle', center = [0, -60], radius = 18 }] }]",
+        "movers=[{ path = [[0, -86]], radius = 4, height = 14, color = '#101010' }]",
+        "sun.elevation=85",
+    ]);
+    check_river(&mut rig);
+    check_mirror(&mut rig);
+}
+
+fn check_river(rig: &mut Rig) {
+    let blades = blades_about(rig, DVec2::ZERO);
     let level_m = rig.world().query(0.0, 0.0, 0.0).unwrap().water_m.unwrap();
     let lowest_m = blades
         .iter()
@@ -39,25 +49,17 @@ fn a_river_keeps_grass_out_and_carries_its_ripples_downstream() {
     );
 }
 
-#[test]
-fn a_pond_mirrors_the_tree_on_its_bank() {
-    let pond = "water.lakes=[{ inside = [{ shape = 'circle', center = [0, -20], radius = 18 }] }]";
-    let mut rig = Rig::new(&[pond, "grass.mode='off'", "sun.azimuth=180"]);
-    let view = rig.view([0.0, 2.0], 2.0, 0.0, 0.0);
-    let [bare, wooded] = ["[]", "[{ model = 'oak', position = [0, 0, -46] }]"].map(|meshes| {
-        rig.set(&[&format!("meshes={meshes}")]);
-        rig.still(&view, 2);
-        let luminances = rig.luminances();
-        // Where the crown's image lies, and as far down at the picture's side.
-        [SIZE.x / 2 - 2, 28].map(|x| {
-            let block = (34..38).flat_map(|y| (x..x + 4).map(move |x| y * SIZE.x + x));
-            mean(block.map(|at| luminances[at as usize]))
-        })
+/// The pillar is no part of the ground, so only the depth buffer can show it to the pond.
+fn check_mirror(rig: &mut Rig) {
+    rig.still(&rig.view([0.0, -38.0], 2.0, 0.0, 0.0), 2);
+    let luminances = rig.luminances();
+    let [left, under, right] = [36, 46, 56].map(|x| {
+        let block = (34..38).flat_map(|y| (x..x + 4).map(move |x| y * SIZE.x + x));
+        mean(block.map(|at| luminances[at as usize]))
     });
     check(
-        "water under the tree, over that with none",
-        wooded[0] / bare[0],
+        "water under the pillar, over that beside",
+        under / left.min(right),
         0.0..0.85,
     );
-    check("water beside it", wooded[1] / bare[1], 0.97..1.03);
 }

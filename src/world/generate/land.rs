@@ -8,7 +8,7 @@ use super::grid::{Patch, Span};
 use super::index::RectIndex;
 use super::map::{Channel, Map, MapReader};
 use super::natural::NaturalLand;
-use super::water::Waters;
+use super::water::{DryLand, Waters};
 use crate::math::smoothstep;
 use crate::scene::{Scene, Shape, TerrainEdit};
 use crate::world::shape::{Outline, Rect, Segment};
@@ -64,7 +64,7 @@ impl Land {
             land.add_edit(keys, maps)?;
         }
         if scene.water.has_bodies() {
-            land.waters = Some(Waters::new(scene, &land)?);
+            land.waters = Some(Waters::new(scene, &land.natural, &land)?);
         }
         Ok(land)
     }
@@ -150,9 +150,18 @@ impl Land {
         }
         heights_m
     }
+}
 
-    /// Applies the edits to the heights at the nodes of `span`.
-    pub fn edit(&self, span: Span, heights_m: &mut [f32]) {
+impl DryLand for Land {
+    fn heights(&self, span: Span) -> Vec<f32> {
+        Land::heights(self, span)
+    }
+
+    fn height(&self, point_m: DVec2, spacing_m: f64) -> f32 {
+        Land::height(self, point_m, spacing_m)
+    }
+
+    fn edit(&self, span: Span, heights_m: &mut [f32]) {
         // A bank, and a mask's edge, are at least a step wide.
         let near = self.reaches.touching(span.area().grown(span.step_m));
         for entries in near.chunk_by(|a, b| a.0 == b.0) {

@@ -219,7 +219,7 @@ impl Flooded<'_> {
             node: node as u32,
             straight: straight as u32,
             diagonal: diagonal as u32,
-            aside: aside.max(0.0).min(1.0),
+            aside: aside.clamp(0.0, 1.0),
         }
     }
 }

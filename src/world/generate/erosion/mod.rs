@@ -106,9 +106,7 @@ impl Settings {
     /// The share of `rise_m` that ground at `height_m` takes: none under the sea, so that shores stay.
     #[inline(always)]
     fn ashore(&self, height_m: f32, rise_m: f32) -> f32 {
-        ((height_m - self.sea_m) / (rise_m + 1e-3))
-            .max(0.0)
-            .min(1.0)
+        ((height_m - self.sea_m) / (rise_m + 1e-3)).clamp(0.0, 1.0)
     }
 }
 

@@ -2,13 +2,12 @@
 
 use glam::{DVec2, IVec2};
 
-use super::{FREEBOARD_M, ON_SHORE_M, SHORE_REACH_M, Shore};
+use super::{DryLand, FREEBOARD_M, ON_SHORE_M, SHORE_REACH_M, Shore};
 use crate::scene::{Drainage, Lake, Shape};
 use crate::world::generate::drainage::hollows::hollows;
 use crate::world::generate::drainage::routing::Routing;
 use crate::world::generate::grid::Span;
 use crate::world::generate::index::RectIndex;
-use crate::world::generate::land::Land;
 use crate::world::generate::perlin::{Octave, reseed};
 use crate::world::generate::raster::{Pyramid, Raster};
 use crate::world::shape::{Outline, Rect};
@@ -39,7 +38,7 @@ struct Found {
 }
 
 impl Lakes {
-    pub fn dig(keys: &[Lake], land: &Land, seed: u32) -> Self {
+    pub fn dig(keys: &[Lake], land: &dyn DryLand, seed: u32) -> Self {
         let mut lakes = Self::default();
         for (index, keys) in (0..).zip(keys).filter(|it| !it.1.inside.is_empty()) {
             let lake = Dug::new(keys, land, reseed(seed, index));
@@ -127,7 +126,7 @@ fn shore(distance_m: f32, level_m: f32, depth_m: f32, bank_m: f32) -> Shore {
 }
 
 impl Dug {
-    fn new(keys: &Lake, land: &Land, seed: u32) -> Self {
+    fn new(keys: &Lake, land: &dyn DryLand, seed: u32) -> Self {
         /// The size of bays as a share of the lake's breadth, and their depth as a share of their size.
         const BAY_SIZES: [f32; 3] = [0.7, 0.27, 0.1];
         const BAY_DEPTH: f32 = 0.4;

@@ -16,7 +16,7 @@ use self::lakes::Lakes;
 use self::rivers::{Current, Rivers};
 use super::drainage::routing::Routing;
 use super::grid::Span;
-use super::land::Land;
+use super::natural::NaturalLand;
 use super::perlin::reseed;
 use crate::math::smoothstep;
 use crate::scene::{Drainage, Lake, River, Scene};
@@ -147,6 +147,16 @@ impl Near {
     }
 }
 
+/// The land with its edits, before it has any water.
+pub trait DryLand {
+    /// At the nodes of `span`, in metres.
+    fn heights(&self, span: Span) -> Vec<f32>;
+    /// At one point, between nodes about `spacing_m` apart.
+    fn height(&self, point_m: DVec2, spacing_m: f64) -> f32;
+    /// Applies the edits to the natural heights at the nodes of `span`.
+    fn edit(&self, span: Span, heights_m: &mut [f32]);
+}
+
 /// All lakes and rivers of a scene.
 pub struct Waters {
     lakes: Lakes,
@@ -155,8 +165,7 @@ pub struct Waters {
 }
 
 impl Waters {
-    /// `land` has its edits, and no water yet.
-    pub fn new(scene: &Scene, land: &Land) -> Result<Self, Error> {
+    pub fn new(scene: &Scene, natural: &NaturalLand, land: &dyn DryLand) -> Result<Self, Error> {
         let (keys, seed) = (&scene.water, reseed(scene.seed, 3100));
         let mut waters = Self {
             lakes: Lakes::dig(&keys.lakes, land, seed),
@@ -165,7 +174,7 @@ impl Waters {
         };
         // The courses of streams are those of the natural land, so that no edit moves one.
         let found = keys.drainage.as_ref().and_then(|keys| {
-            let heights_m = land.natural.square_m()?;
+            let heights_m = natural.square_m()?;
             let routing = Routing::new(&heights_m, waters.sea_m);
             waters.lakes.find(&heights_m, &routing, keys);
             Some((keys, heights_m, routing))
@@ -188,7 +197,7 @@ impl Waters {
         plan: course::Plan,
         ground_m: &dyn Fn(DVec2) -> f32,
     ) -> Result<(), Error> {
-        self.rivers.make_room(&plan)?;
+        self.rivers.make_room(plan.most_stations())?;
         let still_m = |point_m: DVec2, ground_m: f32| {
             let sea_m = (ground_m < self.sea_m + FREEBOARD_M).then_some(self.sea_m);
             self.lakes.level_m(point_m).or(sea_m)

@@ -2,7 +2,6 @@
 
 use glam::DVec2;
 
-use super::course::Plan;
 use super::{SHORE_REACH_M, Shore};
 use crate::math::smoothstep;
 use crate::world::Error;
@@ -69,9 +68,9 @@ struct Gathered {
 }
 
 impl Rivers {
-    /// Fails if a river of this plan would pass the limit.
-    pub fn make_room(&self, plan: &Plan) -> Result<(), Error> {
-        if self.stations as f64 + plan.most_stations() > MAX_STATIONS {
+    /// Fails if a river of so many stations would pass the limit.
+    pub fn make_room(&self, stations: f64) -> Result<(), Error> {
+        if self.stations as f64 + stations > MAX_STATIONS {
             return Err(Error::Invalid(format!(
                 "the rivers would have over {MAX_STATIONS} points, at one for every 3 m or more; \
                  shorten water.rivers, or raise water.drainage.catchment"

@@ -2,6 +2,7 @@ use glam::Vec3Swizzles;
 
 use super::*;
 use crate::world::generate::erosion::tests::draining_share;
+use crate::world::generate::land::Land;
 use crate::world::generate::map::{Images, MapReader};
 use crate::world::generate::raster::Raster;
 use crate::world::shape::Rect;
