@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{LayoutPart, choice, table};
+use super::{choice, table};
 
 /// An area on the map. Points are `[x, z]` in metres.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -54,6 +54,28 @@ pub enum Shape {
         #[schemars(range(min = -10.0, max = 50.0))]
         margin: f32,
     },
+}
+
+choice! {
+    /// Something that a settlement lays out.
+    LayoutPart {
+        /// Paths as wide as the roads.
+        Roads,
+        /// The ground under each building, and from there to its road.
+        Yards,
+        /// A circle of ground round each building.
+        Gardens,
+        /// The fields, less a strip along their boundaries.
+        Fields,
+        /// Land that is too steep, wet or narrow for a field.
+        Waste,
+        /// All the land beyond the last fields.
+        Beyond,
+        /// Paths between fields and beside roads, which stop at gateways.
+        Boundaries,
+        /// A path across each gateway.
+        Gates,
+    }
 }
 
 fn pick_all() -> [f32; 2] {

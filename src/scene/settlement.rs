@@ -86,28 +86,6 @@ table! {
     }
 }
 
-choice! {
-    /// Something that a settlement lays out.
-    LayoutPart {
-        /// Paths as wide as the roads.
-        Roads,
-        /// The ground under each building, and from there to its road.
-        Yards,
-        /// A circle of ground round each building.
-        Gardens,
-        /// The fields, less a strip along their boundaries.
-        Fields,
-        /// Land that is too steep, wet or narrow for a field.
-        Waste,
-        /// All the land beyond the last fields.
-        Beyond,
-        /// Paths between fields and beside roads, which stop at gateways.
-        Boundaries,
-        /// A path across each gateway.
-        Gates,
-    }
-}
-
 impl Building {
     fn generated() -> Vec<Self> {
         let kinds = [

@@ -186,15 +186,17 @@ fn rules_name_the_layout_and_the_scene_stays_the_users() {
 
 #[test]
 fn a_seed_gives_one_layout_on_any_number_of_threads() {
-    let key = ChunkKey::containing(1, layout().plots[0].center_m);
-    for threads in [1, 3] {
+    let small = scene(&["settlement.radius=250"]);
+    let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let world = pool.unwrap().install(|| World::open(scene(&[])).unwrap());
-        assert_eq!(world.layout(), WORLD.layout());
-        assert!(world.load(key).unwrap() == WORLD.load(key).unwrap());
-    }
-    let other = WORLD.with_scene(scene(&["settlement.seed=1"])).unwrap();
-    assert_ne!(other.layout(), WORLD.layout());
+        pool.unwrap()
+            .install(|| World::open(small.clone()).unwrap())
+    });
+    assert_eq!(one.layout(), three.layout());
+    let key = ChunkKey::containing(1, one.layout().unwrap().plots[0].center_m);
+    assert!(one.load(key).unwrap() == three.load(key).unwrap());
+    let other = one.with_scene(scene(&["settlement.radius=250", "settlement.seed=1"]));
+    assert_ne!(other.unwrap().layout(), one.layout());
 }
 
 #[test]
