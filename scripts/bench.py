@@ -18,7 +18,7 @@ Stats = dict[str, Any]
 
 TEN_MILLION: str = "field --set grass.density=12"
 PEER_SIZED: str = "field --set species.field.height=[1.5,2.25] --set species.field.width=[0.1,0.1]"
-FLOWN: list[str] = ["meadow", "pasture", "pampas", "hilltop", "highlands", "cliffs"]
+FLOWN: list[str] = ["meadow", "pasture", "pampas", "hilltop", "highlands", "cliffs", "forest", "farm"]
 MATERIALS: list[str] = ["soil", "rock", "moss", "sand", "snow", "turf", "rock", "soil"]
 DENSITIES: list[float] = [0.1, 0.3, 1, 3, 12]
 

@@ -11,7 +11,7 @@ use super::area::Area;
 use super::assets::{self, Asset};
 use super::chunk_file::Context;
 use super::format::{Digest, VERSION};
-use crate::scene::{MAX_SPECIES, Rule, Scene, Species};
+use crate::scene::{BuiltInModel, BuiltInTexture, MAX_SPECIES, Rule, Scene, Species};
 use crate::world::{ChunkKey, LEVELS};
 
 /// The name of the file that describes a baked world, at the top of its folder.
@@ -241,8 +241,20 @@ fn fits_version_1(scene: &Scene) -> bool {
                 .all(|key| rule[key] == default_rule[key])
         })
         && (LATER_KEYS.iter()).all(|key| keys.pointer(key) == default_keys.pointer(key))
+        && has_only_first_models_and_textures(scene)
         && scene.species.len() <= MAX_SPECIES
         && scene.species.values().all(|it| is_plain(json!(it)))
+}
+
+/// Whether a reader of version 1 knows every generated model and texture that a scene names.
+fn has_only_first_models_and_textures(scene: &Scene) -> bool {
+    use BuiltInModel::{Boulder, Fern, Oak, Pine, Shrub};
+    use BuiltInTexture::{Moss, Rock, Sand, Snow, Soil, Turf};
+    let scattered = scene.scatter.values().map(|it| it.model);
+    let mut models = scene.meshes.iter().map(|it| it.model).chain(scattered);
+    let mut layers = scene.materials.values().flat_map(|it| &it.layers);
+    models.all(|it| matches!(it, Boulder | Fern | Shrub | Pine | Oak))
+        && layers.all(|it| matches!(it.texture, Soil | Turf | Rock | Moss | Sand | Snow))
 }
 
 /// Fills in the checksum of a manifest whose checksum is zeros.

@@ -46,6 +46,9 @@ fn a_world_is_written_in_the_earliest_version_that_holds_it() {
         ("materials.mud.lies.flow = [0.5, 1]".into(), 2),
         ("water.rivers = [{}]".into(), 2),
         ("terrain.erosion = {}".into(), 2),
+        ("scatter.copse.model = 'oak'".into(), 1),
+        ("scatter.copse.model = 'birch'".into(), 2),
+        ("materials.scree = {}".into(), 2),
         ("species.mine.base = 'clover'".into(), 2),
         ("species.meadow.rows.spacing = 1".into(), 2),
     ] {
