@@ -59,8 +59,8 @@ fn measure(
     let started = Instant::now();
     for index in 0..draw.frames.unwrap_or(frames) {
         let elapsed_s = f64::from(index) * STEP_S;
-        let camera = flight.camera(world, elapsed_s, |x, z| {
-            Ok(offscreen.renderer().shown_ground(x, z))
+        let camera = flight.camera(elapsed_s, |x, z| {
+            Ok(offscreen.renderer().shown_surface(x, z))
         })?;
         let view = draw.view(camera, draw.time + elapsed_s);
         capture.around(index, || offscreen.draw(&view))?;

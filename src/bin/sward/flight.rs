@@ -24,17 +24,16 @@ impl Flight {
         })
     }
 
-    /// The camera after `elapsed_s`, over `ground` or the water on it.
+    /// The camera after `elapsed_s`, over the `surface` of the ground or the water.
     pub fn camera(
         &self,
-        world: &World,
         elapsed_s: f64,
-        ground: impl FnOnce(f64, f64) -> Result<f32>,
+        surface: impl FnOnce(f64, f64) -> Result<f32>,
     ) -> Result<Camera> {
         let mut camera = self.start;
         if self.velocity_m_s * elapsed_s != DVec2::ZERO {
             let at = camera.position.xz() + self.velocity_m_s * elapsed_s;
-            let floor_m = ground(at.x, at.y)?.max(world.scene().water.level.unwrap_or(f32::MIN));
+            let floor_m = surface(at.x, at.y)?;
             camera.position = DVec3::new(at.x, f64::from(floor_m) + self.height_m, at.y);
         }
         Ok(camera)

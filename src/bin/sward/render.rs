@@ -119,9 +119,11 @@ pub fn run(
     let started = Instant::now();
     for index in 0..count {
         let elapsed_s = f64::from(index) * step_s;
-        let camera = flight.camera(&world, elapsed_s, |x, z| match is_live {
-            true => Ok(offscreen.renderer().shown_ground(x, z)),
-            false => Ok(world.ground(x, z)?),
+        let camera = flight.camera(elapsed_s, |x, z| match is_live {
+            true => Ok(offscreen.renderer().shown_surface(x, z)),
+            false => Ok(world
+                .query(x, z, 0.0)
+                .map(|it| it.water_m.unwrap_or(it.ground_m))?),
         })?;
         let mut view = draw.view(camera, draw.time + elapsed_s);
         view.wait_for_ground = !is_live;

@@ -153,6 +153,9 @@ fn a_height_file_is_drawn_north_up_with_the_camera_in_its_grass() {
     let mut rig = Rig::new(&[]);
     assert_stands_in_grass(&mut rig, &path);
 
+    let mut treeless = rig.world().scene().clone();
+    treeless.trees = Default::default();
+    rig.set_scene(treeless);
     let side_m = rig.world().extent_m().unwrap().x;
     rig.draw(&rig.view([0.0, 0.0], side_m, 0.0, -90.0));
     let altitude = |pixel: &Pixel| pixel.position.unwrap().y;

@@ -49,9 +49,11 @@ fn an_impostor_covers_what_its_mesh_does_and_is_as_bright() {
 fn woods_keep_their_cover_to_the_horizon_and_keep_off_paths() {
     let mut rig = Rig::new(&[&CHEAP[..], &["trees.hawthorn.spacing=8"]].concat());
     rig.resize(160, 160);
-    // The thinning ends its first ring 512 m away, so these look down on the first, third and sixth.
-    let covers = [280.0, 1500.0, 12_000.0].map(|height_m| {
-        rig.draw_afresh(&rig.view(FAR, height_m, 0.0, -89.0));
+    // The first ring ends about 1 km away, so these look straight down on the first, third and sixth.
+    let covers = [600.0, 3300.0, 24_000.0].map(|height_m| {
+        let mut view = rig.view(FAR, height_m, 0.0, -89.0);
+        view.camera.fov_deg = 15.0;
+        rig.draw_afresh(&view);
         assert_eq!(rig.stats().instances.dropped, 0);
         mean(rig.pixels().iter().map(is_tree))
     });

@@ -42,6 +42,8 @@ use crate::world::LEVELS;
 const ROCK_MESHLETS: usize = 20_000;
 /// Room for the trees of the woods that are near enough to be meshes, even through a long lens.
 const MAX_MESH_TREES: usize = 1 << 16;
+/// More tiles than the woods have at 1920x1080, so that no turn of the camera allocates.
+const USUAL_TREE_TILES: usize = 2048;
 /// The most scattered things that one frame draws or takes shadows from as meshes.
 const MAX_SCATTERED: usize = 1 << 18;
 
@@ -106,7 +108,7 @@ impl Meshes {
             pending,
             frame: MeshFrame::zeroed(),
             instances: Vec::new(),
-            tree_tiles: Vec::new(),
+            tree_tiles: Vec::with_capacity(USUAL_TREE_TILES),
             tree_tile_table: Table::new(device, "tree tiles")?,
             clips_blades: false,
         })
@@ -301,14 +303,12 @@ impl Meshes {
         let most_impostors = commands.device().limits.max_storage_buffer_range as usize
             / (2 * size_of::<Impostor>());
         let copies = usize::from(library.has_impostors()) * (placed.len() + candidates);
+        // A copy can be in four maps, but under two thirds of the candidates are within their reach.
+        let impostors = [trees[0] + copies, trees[1] + 3 * copies];
         let sizes = match self.any() {
             true => Sizes {
                 instances: instances.next_multiple_of(1 << 14),
-                impostors: trees.map(|trees| {
-                    (trees + copies)
-                        .next_multiple_of(1 << 14)
-                        .min(most_impostors)
-                }),
+                impostors: impostors.map(|it| it.next_multiple_of(1 << 14).min(most_impostors)),
                 kinds: kinds.len(),
                 map_side: plan.preset.shadow_map_side,
             },

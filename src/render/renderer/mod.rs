@@ -114,6 +114,15 @@ impl Renderer {
         self.plan.ground.ground(x, z)
     }
 
+    /// As [`Self::shown_ground`], but the height of the water where the sea, a lake or a river covers it.
+    pub fn shown_surface(&self, x: f64, z: f64) -> f32 {
+        let sea_m = self.world.scene().water.level;
+        self.plan
+            .ground
+            .surface(x, z)
+            .max(sea_m.unwrap_or(f32::MIN))
+    }
+
     /// Whether enough ground has loaded for a picture with no holes.
     pub fn is_whole(&self) -> bool {
         self.plan.ground.is_whole()

@@ -257,6 +257,13 @@ impl Residency {
         self.shown(0, DVec2::new(x, z), Chunk::surface_height)
     }
 
+    /// The same, or that of a lake or river over it.
+    pub fn surface(&self, x: f64, z: f64) -> f32 {
+        self.shown(0, DVec2::new(x, z), |chunk, cells| {
+            chunk.surface_height(cells) + chunk.water_depth_m(cells).unwrap_or(0.0)
+        })
+    }
+
     /// The share of the ground round a point that trees claim, as it is now shown.
     pub fn shade(&self, point_m: DVec2) -> f32 {
         /// Its samples are about as far apart as trees are tall.

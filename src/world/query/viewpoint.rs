@@ -20,8 +20,8 @@ const BEARING_STEP_DEG: usize = 20;
 /// The distances at which the view is sounded, in samples. With the grid they stay within the four
 /// chunks that meet at the centre.
 const SOUNDINGS: [f64; 6] = [1.5, 3.0, 6.0, 11.0, 19.0, 32.0];
-/// How many of the best spots are checked against the finest ground.
-const FINALISTS: usize = 8;
+/// How many of the best spots are checked against the finest ground: in open country, and among woods.
+const FINALISTS: [usize; 2] = [8, 24];
 /// The rise to the metre of the ideal view: ground that falls gently away.
 const IDEAL_RISE: f32 = -0.07;
 
@@ -74,7 +74,7 @@ impl World {
     fn find_spot(&self) -> Result<(DVec2, f32), Error> {
         let bearings = self.bearings()?;
         // Among woods and mountains, the nearest few hundred metres seldom have a view.
-        let first = usize::from(!self.scene().trees.is_empty());
+        let first = usize::from(self.is_wooded());
         for &level in &SEARCH_LEVELS[first..] {
             let mut step_m = DVec2::splat(STEP_SAMPLES * spacing_m(level));
             if let Some(extent_m) = self.extent_m() {
@@ -94,21 +94,39 @@ impl World {
                 }
             }
             spots.sort_by(|a, b| b.score.total_cmp(&a.score));
-            let mut growing = None;
-            for spot in spots.iter().take(FINALISTS) {
-                let point = self.query(spot.point_m.x, spot.point_m.y, 0.0)?;
-                if point.species.is_some() {
-                    if self.is_open(spot, point.ground_m)? {
-                        return Ok((spot.point_m, spot.bearing_deg));
-                    }
-                    growing.get_or_insert((spot.point_m, spot.bearing_deg));
-                }
-            }
-            if let Some(spot) = growing {
-                return Ok(spot);
+            if let Some(spot) = self.best_on_fine_ground(&spots)? {
+                return Ok((spot.point_m, spot.bearing_deg));
             }
         }
         Ok((DVec2::ZERO, 0.0))
+    }
+
+    /// A scene with no trees is spared the checks that woods need, and so keeps the spot that it has
+    /// always had.
+    fn is_wooded(&self) -> bool {
+        !self.scene().trees.is_empty()
+    }
+
+    /// The first of `spots` that the finest ground bears out, or else the most level with grass.
+    fn best_on_fine_ground<'a>(&self, spots: &'a [Spot]) -> Result<Option<&'a Spot>, Error> {
+        /// The cosine of 12 degrees. On a steeper slope the grass under foot drops out of the picture.
+        const LEVEL_ENOUGH: f32 = 0.978;
+        let mut most_level = (0.0, None);
+        for spot in spots.iter().take(FINALISTS[usize::from(self.is_wooded())]) {
+            let point = self.query(spot.point_m.x, spot.point_m.y, 0.0)?;
+            if point.species.is_none() {
+                continue;
+            }
+            if !self.is_wooded()
+                || point.normal.y > LEVEL_ENOUGH && self.is_open(spot, point.ground_m)?
+            {
+                return Ok(Some(spot));
+            }
+            if point.normal.y > most_level.0 {
+                most_level = (point.normal.y, Some(spot));
+            }
+        }
+        Ok(most_level.1)
     }
 
     /// Whether no wood stands on a spot, just ahead of it or before its sun, which a coarse level cannot tell.
@@ -158,10 +176,6 @@ impl World {
     fn is_sunlit(&self, level: usize, point_m: DVec2, ground_m: f32) -> Result<bool, Error> {
         /// The sun must clear them by this rise to the metre, for the sake of the ground round the point.
         const MARGIN: f32 = 0.1;
-        // A scene with no trees keeps the spot that it has always had.
-        if self.scene().trees.is_empty() {
-            return Ok(true);
-        }
         let sun = self.scene().sun.direction() - Vec3::Y * MARGIN;
         let near = SOUNDINGS.map(|samples| (level, samples * spacing_m(level)));
         for (level, distance_m) in near
@@ -200,7 +214,7 @@ impl World {
         let mut footing =
             grass - 2.0 * (1.0 - normal(key, &chunk, cells).y) - chunk.shade_near(cells);
 
-        if !self.is_sunlit(level, point_m, ground_m)? {
+        if self.is_wooded() && !self.is_sunlit(level, point_m, ground_m)? {
             footing -= SHADOW_PENALTY;
         }
 

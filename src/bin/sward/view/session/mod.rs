@@ -295,9 +295,8 @@ impl Session {
         }
         if let Some((flight, elapsed_s)) = &mut self.flight {
             *elapsed_s += scene_dt_s;
-            let ground = |x, z| Ok(renderer.shown_ground(x, z));
-            self.pilot
-                .jump(&flight.camera(renderer.world(), *elapsed_s, ground)?);
+            let surface = |x, z| Ok(renderer.shown_surface(x, z));
+            self.pilot.jump(&flight.camera(*elapsed_s, surface)?);
             return Ok(());
         }
         self.pilot.steer(renderer, &steering, dt_s);
