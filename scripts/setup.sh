@@ -129,10 +129,10 @@ run_cargo() {
 }
 
 # Runs a cargo command on the dependencies that `scripts/run` built. Sward itself is built apart, with
-# its assertions and overflow checks on, and optimised only a little.
+# its assertions and overflow checks on. Level 2 takes longer to build than 1, but the tests repay it.
 run_checked() {
     local setting settings=()
-    for setting in opt-level=1 debug-assertions=true overflow-checks=true incremental=true; do
+    for setting in opt-level=2 debug-assertions=true overflow-checks=true incremental=true; do
         settings+=(--config "profile.release.package.sward.$setting")
     done
     run_cargo "$1" "${settings[@]}" --release --locked "${@:2}"

@@ -30,6 +30,15 @@ float widening(ivec2 cell, int ring, float outwards, float draw) {
     return area == 1.0 && ring == 0 ? 1.0 : ldexp(sqrt(area), ring);
 }
 
+// On a slope that faces the eye, the trees that one stands for would stand above each other. This is the
+// multiple of its height that covers them.
+float heightening(vec2 point, float wider) {
+    const float WIDTH_PER_HEIGHT = 0.45;  // of a usual tree
+    vec3 normal = ground_normal(point, map_lod(point));
+    float facing = max(dot(normal.xz, direction_of(frame.lod_eye.xz - point)), 0.0) / normal.y;
+    return 1.0 + WIDTH_PER_HEIGHT * (wider - 1.0) * min(facing, 1.0);
+}
+
 // The kind that a draw falls to, and the share of its size that it has. Weights change a little with the
 // ground's level of detail, so a tree shrinks to nothing before another kind, or none, takes its place.
 float choose_kind(Weights weights, float draw, out uint kind) {
@@ -82,8 +91,9 @@ void main() {
         copies.first_variant++;
         copies.variant_count = 1u;
     }
-    Instance instance = stand_copy(copies, point, UP, within(copies.scale, age) * presence, draws.w, hash);
+    float taller = wider > 1.0 ? heightening(point, wider) : 1.0;
+    Instance instance = stand_copy(copies, point, UP, within(copies.scale, age) * presence * taller, draws.w, hash);
     // One that stands for several has their mean colour.
     instance.tint = mix(copies.tint, instance.tint, 1.0 / max(wider, 1.0));
-    queue_copy(instance, distance_m < TREE_SHADOW_REACH_M ? tile.views : tile.views & 1u << VIEW_PICTURE, wider);
+    queue_copy(instance, distance_m < TREE_SHADOW_REACH_M ? tile.views : tile.views & 1u << VIEW_PICTURE, wider / taller);
 }

@@ -47,7 +47,13 @@ fn an_impostor_covers_what_its_mesh_does_and_is_as_bright() {
 
 #[test]
 fn woods_keep_their_cover_to_the_horizon_and_keep_off_paths() {
-    let mut rig = Rig::new(&[&CHEAP[..], &["trees.hawthorn.spacing=8"]].concat());
+    let mut rig = Rig::new(
+        &[
+            &CHEAP[..],
+            &["trees.hawthorn={ spacing = 8, scale = [1.2, 1.2] }"],
+        ]
+        .concat(),
+    );
     rig.resize(160, 160);
     // The first ring ends about 1 km away, so these look straight down on the first, third and sixth.
     let covers = [600.0, 3300.0, 24_000.0].map(|height_m| {
