@@ -10,12 +10,25 @@ from binary import Json, Sward, losses
 POINTS: list[str] = ["1,0.1", "-40.25,-9.5", "30,30", "7,6", "48,168", "-410.5,333", "900,-700"]
 # These two are benchmarks. The other built-in scenes may change, and keep only the names of their entries.
 FIXED: list[str] = ["cards", "field"]
+# A bare height file may be covered anew, and keeps only its shape. A scene that names it keeps all its answers.
+HEIGHT_FILE: str = "release/hill.asc"
+SHAPE_FIELDS: list[str] = ["ground", "normal"]
 NAMED_ENTRIES: list[str] = ["materials", "scatter", "species"]
 
 
 def query(sward: Sward, scene: str) -> Json:
     points = sward.json(f"query {scene} --time 2.5 --json {' '.join(f'--at {point}' for point in POINTS)}")
     return dict(zip(POINTS, points, strict=True))
+
+
+def query_height_file(sward: Sward) -> Json:
+    (sward.folder / "named.toml").write_text(f'terrain.file = "{HEIGHT_FILE}"\n', encoding="utf-8")
+    named, bare = query(sward, "named.toml"), query(sward, HEIGHT_FILE)
+    for point in POINTS:
+        for field in SHAPE_FIELDS:
+            if bare[point][field] != named[point][field]:
+                named[point][field] = {"bare": bare[point][field], "in a scene": named[point][field]}
+    return named
 
 
 def contents(sward: Sward, scene: str) -> Json:
@@ -33,7 +46,8 @@ def record(sward: Sward) -> Json:
     built_in = sorted(path.stem for path in (sward.folder / "release/scenes").iterdir())
     stored = [*(f"release/scenes/{name}.toml" for name in built_in), "version1.toml", "world-v1"]
     return {
-        **{f"query {scene}": query(sward, scene) for scene in [*stored, *FIXED, "release/hill.asc"]},
+        **{f"query {scene}": query(sward, scene) for scene in [*stored, *FIXED]},
+        f"query {HEIGHT_FILE}": query_height_file(sward),
         **{f"contents of {scene}": contents(sward, scene) for scene in stored},
         **{f"entries of {scene}": entries(sward, scene) for scene in built_in},
     }
