@@ -20,7 +20,7 @@ vec3 mean_ground_albedo(vec2 middle) {
     for (uint tap = 0u; tap < TAPS; tap++) {
         vec2 point = middle + unit_at(GOLDEN_ANGLE * float(tap)) * (RADIUS_M * sqrt(float(tap) / float(TAPS)));
         Surface ground = plain_surface(level_vector(point) + UP * ground_height(point), ground_normal(point, FINEST), 0.0);
-        apply_material(ground, material_weights(point, FINEST));
+        apply_material(ground, materials_at(point, FINEST));
         sum += ground.albedo * ground_tint(point, FINEST).rgb;
     }
     return sum / float(TAPS);

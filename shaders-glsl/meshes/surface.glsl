@@ -178,9 +178,9 @@ Surface mesh_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, float foo
     float foot_m = min(FOOT_M, FOOT_SHARE * f.instance.sphere.w);
     float foot = f.instance.sway > 0.0 ? 0.0 : fade_out(0.0, foot_m, surface.height_m * ground_normal.y);
     float own = 1.0 - foot;
-    Weights weights = Weights(vec4(0.0), vec4(0.0));
-    if (foot > 0.0) weights = material_weights(position.xz, lod);
-    weights = Weights(weights.first * foot, weights.last * foot);
+    MaterialMix mixed = EMPTY_MIX;
+    if (foot > 0.0) mixed = materials_at(position.xz, lod);
+    mixed.weights *= foot;
 
     float grass = 0.0;
     if (is_volume) {
@@ -194,17 +194,17 @@ Surface mesh_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, float foo
         const vec2 LEDGE_COSINE = vec2(0.35, 0.6);
         grass = blend_bytes(f, f.a.motion, f.b.motion, f.c.motion).y * smoothstep(LEDGE_COSINE.x, LEDGE_COSINE.y, f.face.y);
         uvec3 kinds = uvec3(f.a.normal_material, f.b.normal_material, f.c.normal_material) >> 24;
-        for (int corner = 0; corner < 3; corner++) add_weight(weights, kinds[corner], f.weights[corner] * own * (1.0 - grass));
-        add_weight(weights, 0u, own * grass);
+        for (int corner = 0; corner < 3; corner++) add_material(mixed, kinds[corner], f.weights[corner] * own * (1.0 - grass));
+        add_material(mixed, 0u, own * grass);
     } else if (f.instance.material != NO_MATERIAL) {
-        add_weight(weights, f.instance.material, own);
+        add_material(mixed, f.instance.material, own);
     }
 
     bool has_mesh_material = !is_volume && f.instance.material == NO_MATERIAL;
     Surface covered = surface;
     if (!has_mesh_material || foot > 0.0) {
         covered.normal = normalize(mix(surface.normal, ground_normal, FOOT_FLATTENING * foot));
-        apply_material(covered, weights);
+        apply_material(covered, mixed);
         covered.albedo *= mix(has_mesh_material ? vec3(1.0) : tint, canopy.tint, max(foot, grass));
     }
     if (has_mesh_material) {

@@ -5,6 +5,14 @@
 #include "meshes/views.glsl"
 #include "terrain/ground.glsl"
 
+// The weights of eight kinds.
+struct Weights {
+    vec4 first;
+    vec4 last;
+};
+
+float weight_of(Weights weights, uint index) { return index < 4u ? weights.first[index] : weights.last[index - 4u]; }
+
 // The weights at a point, from no finer level than `finest`. They sum to at most 1.
 Weights tree_weights(vec2 point, int finest) {
     // Weights are stored in steps of 4, so the greatest byte is 252.

@@ -18,7 +18,7 @@ vec3 rgb(uint hex) { return unpackUnorm4x8(hex).bgr; }
 vec3 palette(uint index) { return rgb(uint[](DYE_0, DYE_1, DYE_2, DYE_3, DYE_4, DYE_5, DYE_6, DYE_7)[index & 7u]); }
 
 // Each further eight are blends of two dyes, as in the legend.
-vec3 species_dye(uint kind) { return mix(palette(kind), palette(kind + kind / 8u), 0.5); }
+vec3 entry_dye(uint kind) { return mix(palette(kind), palette(kind + kind / 8u), 0.5); }
 
 bool shows(uint overlay) { return (overlay_frame.bits & overlay) != 0u; }
 
@@ -81,7 +81,7 @@ vec3 page_dye(vec2 point) {
     const vec2 CHECKER_SHADES = vec2(1.15, 0.75);
     int level = mesh_lod(point).level;
     ivec2 page = ivec2(floor(ground_texel(point, level) / float(PAGE_SIDE))) & (PAGES - 1);
-    float fade = page_fades[(level * PAGES + page.y) * PAGES + page.x];
+    float fade = page_fades[(level_layer(level) * PAGES + page.y) * PAGES + page.x];
     vec3 dye = rgb(fade == 0.0 ? DYE_5 : fade < 1.0 ? DYE_3 : DYE_2);
     return dye * (((page.x + page.y) & 1) == 0 ? CHECKER_SHADES.x : CHECKER_SHADES.y);
 }
@@ -128,9 +128,9 @@ void main() {
     const float WIRE_OPACITY = 0.6;
     if (shows(OVERLAY_MATERIALS)) {
         vec4 noise = border_noise(material_point(hit.surface.position, hit.ground_normal));
-        color = dyed(color, palette(strongest_material(material_weights(point, hit.lod), noise)));
+        color = dyed(color, entry_dye(strongest_material(materials_at(point, hit.lod), noise)));
     }
-    if (shows(OVERLAY_SPECIES) && is_green) color = dyed(color, species_dye(kind));
+    if (shows(OVERLAY_SPECIES) && is_green) color = dyed(color, entry_dye(kind));
     if (shows(OVERLAY_CLUMPS) && is_green && hit.distance_m < FARTHEST_CLUMP_M) {
         Clump clump = clump_at(kind, pattern_point(point, CLUMP_PERIOD_M));
         color = dyed(color, vec3(clump.height, clump.facing, clump.color));

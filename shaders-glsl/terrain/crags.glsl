@@ -101,9 +101,19 @@ Crag crag_at(MaterialPoint point, float altitude_m, float distance_m, vec4 noise
     return crag;
 }
 
+// 1 for each material of a mix that stands in crags, and 0 for the others.
+vec4 rock_in(MaterialMix mixed) {
+    vec4 is_rock;
+    for (int place = 0; place < 4; place++) {
+        uint material = material_in(mixed, place);
+        is_rock[place] = float(material < terrain_frame.material_count && materials[material].is_rock != 0u);
+    }
+    return is_rock;
+}
+
 // Moves weight between rock and what covers it: steep faces stand bare, and ledges hold turf, or snow
 // above its line. `flatness` is the change that the crag makes to `up`, the normal's Y.
-Weights with_ledges(Weights weights, float rock, float up, float flatness, Crag crag, float altitude_m) {
+MaterialMix with_ledges(MaterialMix mixed, float rock, float up, float flatness, Crag crag, float altitude_m) {
     // Doublings of the weight of rock for each unit of flatness.
     const float BORDER_STOPS = 9.0;
     // A ledge is covered once its normal rises this far, with the help of any gully that it lies in.
@@ -114,21 +124,22 @@ Weights with_ledges(Weights weights, float rock, float up, float flatness, Crag 
 
     uint cover = 0u;
     float covered = crag.seen * smoothstep(LEDGE_UP.x, LEDGE_UP.y, up + GULLY_HELP * crag.hollow);
-    Weights moved = Weights(vec4(0.0), vec4(0.0));
+    vec4 is_rock = rock_in(mixed);
+    for (int place = 0; place < 4; place++) {
+        if (is_rock[place] > 0.0) mixed.weights[place] *= exp2(-BORDER_STOPS * flatness * materials[material_in(mixed, place)].raggedness);
+    }
     for (uint index = 0u; index < terrain_frame.material_count; index++) {
-        float gain = materials[index].is_rock != 0u ? exp2(-BORDER_STOPS * flatness * materials[index].raggedness) : 1.0;
-        add_weight(moved, index, weight_of(weights, index) * gain);
         float below_m = materials[index].snow_line_m - altitude_m;
         if (below_m < 0.0) cover = index;
         else covered *= saturate(below_m / BARE_BELT_M);
     }
-    add_weight(moved, cover, rock * covered);
-    return moved;
+    add_material(mixed, cover, rock * covered);
+    return mixed;
 }
 
 // As `apply_material`, for the ground itself. Returns what multiplies the grass there: the ground's
 // samples spread it evenly over a border, but it belongs between the rocks.
-float apply_ground_material(inout Surface surface, Weights weights) {
+float apply_ground_material(inout Surface surface, MaterialMix mixed) {
     // With less rock than this, none can show.
     const float LEAST_ROCK = 0.01;
     // Level rock is pavement. It breaks into crags between these sines of the slope.
@@ -144,10 +155,7 @@ float apply_ground_material(inout Surface surface, Weights weights) {
     const vec3 LEDGE_TURF = vec3(0.95, 1.45, 0.9);
     const float MAX_GRASS_GAIN = 12.0;
 
-    float rock = 0.0;
-    for (uint index = 0u; index < terrain_frame.material_count; index++) {
-        if (materials[index].is_rock != 0u) rock += weight_of(weights, index);
-    }
+    float rock = dot(rock_in(mixed), mixed.weights);
     MaterialPoint point = material_point(surface.position, surface.normal);
     vec4 noise = border_noise(point);
     float steep = smoothstep(CRAG_SINE.x, CRAG_SINE.y, length(surface.normal.xz));
@@ -159,9 +167,9 @@ float apply_ground_material(inout Surface surface, Weights weights) {
         crag = Crag(crag.tilt * steep, crag.hollow * steep, crag.tone * steep, crag.seen * steep);
         float up = normalize(surface.normal + crag.tilt).y;
         const float SNOW_LINE_SHIFT_M = 150.0;  // for each unit of noise
-        weights = with_ledges(weights, rock, up, up - surface.normal.y, crag, altitude_m + SNOW_LINE_SHIFT_M * noise.y);
+        mixed = with_ledges(mixed, rock, up, up - surface.normal.y, crag, altitude_m + SNOW_LINE_SHIFT_M * noise.y);
     }
-    uint material = strongest_material(weights, noise);
+    uint material = strongest_material(mixed, noise);
     apply_layers(surface, material, point, noise);
     if (crag.seen == 0.0) return 1.0;
 

@@ -7,13 +7,15 @@
 
 layout(binding = BIND_PATCHES) readonly buffer Patches { Patch patches[]; };
 
-vec2 cell_point(ivec2 cell, int level) { return vec2((cell << level) - finest_cell(frame.origin.xz)) * FINEST_SPACING_M; }
+vec2 cell_point(ivec2 cell, int level) {
+    return vec2((cell << (level + FINE_LEVELS)) - (frame.origin.xz << FINE_LEVELS)) / float(1 << FINE_LEVELS);
+}
 
 void main() {
     Patch piece = patches[gl_InstanceIndex];
     int level = piece.level;
     ivec2 cell = piece.corner + ivec2(gl_VertexIndex % (PATCH_CELLS + 1), gl_VertexIndex / (PATCH_CELLS + 1));
-    float blend = lod_blend(lod_distance(cell_point(cell, level)), MESH_RANGE * FINEST_SPACING_M, level);
+    float blend = lod_blend(lod_distance(cell_point(cell, level)), MESH_RANGE, level);
 
     float height;
     if (blend == 1.0) {

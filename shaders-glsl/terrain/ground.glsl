@@ -30,21 +30,24 @@ float lod_blend(float distance_m, float range_m, int level) {
 Lod lod_at(vec2 point, float range_m) {
     float distance_m = lod_distance(point);
     int level;
-    frexp(distance_m / range_m, level);
-    level = clamp(level, 0, GROUND_LEVELS - 1);
+    frexp(max(distance_m / range_m, level_spacing_m(terrain_frame.finest_level - 1)), level);
+    level = min(level, GROUND_LEVELS - 1);
     return Lod(level, lod_blend(distance_m, range_m, level));
 }
 
-Lod mesh_lod(vec2 point) { return lod_at(point, MESH_RANGE * FINEST_SPACING_M); }
-Lod map_lod(vec2 point) { return lod_at(point, 2.0 * MESH_RANGE * FINEST_SPACING_M); }
+Lod mesh_lod(vec2 point) { return lod_at(point, MESH_RANGE); }
+Lod map_lod(vec2 point) { return lod_at(point, 2.0 * MESH_RANGE); }
+
+// For what fine ground does not hold: water and the shadows of hills.
+Lod without_fine_ground(Lod lod) { return lod.level < 0 ? Lod(0, 0.0) : lod; }
 
 float ground_sample(ivec2 cell, int level) {
-    return texelFetch(ground_heights, ivec3(cell & (GROUND_SIDE - 1), level), 0).x - float(frame.origin.y);
+    return texelFetch(ground_heights, ivec3(cell & (GROUND_SIDE - 1), level_layer(level)), 0).x - float(frame.origin.y);
 }
 
 // Texel coordinates in a level, where samples lie at whole numbers.
 vec2 ground_texel(vec2 point, int level) {
-    return ldexp(pattern_point(point, level_span_m(GROUND_SIDE, level)), ivec2(-level_exponent(level)));
+    return ldexp(pattern_point(point, level_span_m(GROUND_SIDE, level)), ivec2(-level));
 }
 
 // The height of one level's triangles, whose diagonals run from north-west to south-east.
@@ -69,10 +72,10 @@ vec2 ground_uv(vec2 point, int level) { return (ground_texel(point, level) + 0.5
 
 // Filters an array that has `stride` layers for each level.
 vec4 sample_levels(sampler2DArray levels, int stride, int layer, vec2 point, Lod lod) {
-    vec4 value = textureLod(levels, vec3(ground_uv(point, lod.level), lod.level * stride + layer), 0.0);
+    vec4 value = textureLod(levels, vec3(ground_uv(point, lod.level), level_layer(lod.level) * stride + layer), 0.0);
     if (lod.blend > 0.0) {
         int next = lod.level + 1;
-        value = mix(value, textureLod(levels, vec3(ground_uv(point, next), next * stride + layer), 0.0), lod.blend);
+        value = mix(value, textureLod(levels, vec3(ground_uv(point, next), level_layer(next) * stride + layer), 0.0), lod.blend);
     }
     return value;
 }
@@ -84,22 +87,38 @@ vec3 ground_normal(vec2 point, Lod lod) {
 
 vec4 ground_map(int map, vec2 point, Lod lod) { return sample_levels(ground_maps, terrain_frame.maps_per_level, map, point, lod); }
 
-// The weights of eight materials.
-struct Weights {
-    vec4 first;
-    vec4 last;
+// The four strongest of the materials that meet at a point. A scene's other ones cost no registers.
+struct MaterialMix {
+    vec4 weights;
+    uint materials;  // a byte for each
 };
 
-float weight_of(Weights weights, uint index) { return index < 4u ? weights.first[index] : weights.last[index - 4u]; }
+const MaterialMix EMPTY_MIX = MaterialMix(vec4(0.0), 0x03020100u);
 
-void add_weight(inout Weights weights, uint index, float weight) {
-    weights.first += vec4(equal(uvec4(0u, 1u, 2u, 3u), uvec4(index))) * weight;
-    weights.last += vec4(equal(uvec4(4u, 5u, 6u, 7u), uvec4(index))) * weight;
+uint material_in(MaterialMix mixed, int place) { return bitfieldExtract(mixed.materials, 8 * place, 8); }
+
+// Adds to a material's weight. One that is not yet in the mix takes the place of the weakest, if it is stronger.
+void add_material(inout MaterialMix mixed, uint material, float weight) {
+    bvec4 is_it = equal((uvec4(mixed.materials) >> uvec4(0u, 8u, 16u, 24u)) & 255u, uvec4(material));
+    vec4 held = mixed.weights;
+    float least = min(min(held.x, held.y), min(held.z, held.w));
+    if (any(is_it)) {
+        mixed.weights += vec4(is_it) * weight;
+    } else if (weight > least) {
+        int place = held.x == least ? 0 : held.y == least ? 1 : held.z == least ? 2 : 3;
+        mixed.weights = mix(held, vec4(weight), equal(ivec4(0, 1, 2, 3), ivec4(place)));
+        mixed.materials = bitfieldInsert(mixed.materials, material, 8 * place, 8);
+    }
 }
 
-Weights material_weights(vec2 point, Lod lod) {
-    return Weights(ground_map(MAP_MATERIALS, point, lod),
-                   terrain_frame.material_count > 4u ? ground_map(MAP_MATERIALS + 1, point, lod) : vec4(0.0));
+MaterialMix materials_at(vec2 point, Lod lod) {
+    MaterialMix mixed = MaterialMix(ground_map(MAP_MATERIALS, point, lod), EMPTY_MIX.materials);
+    for (uint first = 4u; first < terrain_frame.material_count; first += 4u) {
+        vec4 weights = ground_map(MAP_MATERIALS + int(first / 4u), point, lod);
+        if (weights == vec4(0.0)) continue;
+        for (uint index = 0u; index < 4u; index++) add_material(mixed, first + index, weights[index]);
+    }
+    return mixed;
 }
 
 // The weights of species `4 * group` and the next three.

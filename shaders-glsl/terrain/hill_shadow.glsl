@@ -17,9 +17,10 @@ vec2 hill_shadow(vec2 point, float height_m, Lod lod) {
     // It reaches up by about a half float's rounding and by a fixed height, so that it is never empty.
     const float HALF_ROUNDING = 1e-3;
     const float MIN_PENUMBRA_M = 0.01;
+    lod = without_fine_ground(lod);
     vec3 shadow = hill_shadow_texel(point, lod.level);
     if (lod.blend > 0.0) shadow = mix(shadow, hill_shadow_texel(point, lod.level + 1), lod.blend);
-    float blur_m = BLUR_CELLS * ldexp(1.0 + lod.blend, level_exponent(lod.level));
+    float blur_m = BLUR_CELLS * ldexp(1.0 + lod.blend, lod.level);
     return vec2(smoothstep(shadow.x - 2.0 * blur_m, shadow.y + HALF_ROUNDING * abs(shadow.y) + MIN_PENUMBRA_M, height_m), shadow.z);
 }
 

@@ -20,10 +20,10 @@ void main() {
     int level = int(gl_WorkGroupID.z);
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     const int HALF = HILL_SHADOW_SIDE / 2;
-    ivec2 origin = finest_cell(frame.origin.xz);
+    ivec2 origin = frame.origin.xz;
     ivec2 center = origin >> (level + 1);
     ivec2 cell = center + ((texel - center + HALF) & (HILL_SHADOW_SIDE - 1)) - HALF;
-    vec2 point = vec2((cell << (level + 1)) - origin) * FINEST_SPACING_M;
+    vec2 point = vec2((cell << (level + 1)) - origin);
     float spacing_m = level_spacing_m(level + 1);
     // Shading reads a level no farther out than this, even when the eye has moved on a little.
     const float RANGE_MARGIN = 1.15;

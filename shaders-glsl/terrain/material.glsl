@@ -74,16 +74,20 @@ vec3 with_crags(vec3 normal, vec2 point, Lod lod) {
 
 // Noise offsets each weight, and the strongest wins. The offset vanishes with the weight, so no
 // material turns up where its rule forbids it.
-uint strongest_material(Weights weights, vec4 noise) {
+uint strongest_material(MaterialMix mixed, vec4 noise) {
     // Doublings of a weight for each unit of noise, at a raggedness of 1.
     const float NOISE_STOPS = 5.0;
     uint best = 0u;
-    float best_score = -1.0;
-    for (uint index = 0u; index < terrain_frame.material_count; index++) {
-        float offset = index < 4u ? noise[index] : -noise[index - 4u];
-        float score = weight_of(weights, index) * exp2(NOISE_STOPS * offset * materials[index].raggedness);
+    float best_score = 0.0;
+    for (int place = 0; place < 4; place++) {
+        uint material = material_in(mixed, place);
+        if (mixed.weights[place] == 0.0 || material >= terrain_frame.material_count) continue;
+        // No two materials have the same offset, or their border would be smooth.
+        float offset = material < 8u ? noise[material & 3u] : 0.7 * (noise[material & 3u] - noise[(material + 1u) & 3u]);
+        if ((material & 4u) != 0u) offset = -offset;
+        float score = mixed.weights[place] * exp2(NOISE_STOPS * offset * materials[material].raggedness);
         if (score > best_score) {
-            best = index;
+            best = material;
             best_score = score;
         }
     }
@@ -204,10 +208,10 @@ void apply_layers(inout Surface surface, uint material, MaterialPoint point, vec
 }
 
 // Covers a surface with the strongest of the materials that meet there.
-void apply_material(inout Surface surface, Weights weights) {
+void apply_material(inout Surface surface, MaterialMix mixed) {
     MaterialPoint point = material_point(surface.position, surface.normal);
     vec4 noise = border_noise(point);
-    apply_layers(surface, strongest_material(weights, noise), point, noise);
+    apply_layers(surface, strongest_material(mixed, noise), point, noise);
 }
 
 #endif

@@ -19,9 +19,8 @@ layout(binding = BIND_GROUND_SLOPES, rg16f) uniform image2DArray slopes;
 layout(binding = BIND_GROUND_MAPS, rgba8) uniform image2DArray maps;
 layout(binding = BIND_GROUND_WATER, rgba16f) uniform image2DArray water;
 
-// A chunk is its heights, with a border all round, then its samples, then a plane of words for each
-// four species that the samples have no room for, and for each four kinds of tree, and last two
-// words of water for each sample.
+// A chunk is its heights, with a border all round, then a plane of words for each map. Last come two
+// words of water for each sample or, in a fine chunk, one more plane with its presence.
 const int SAMPLES_SIDE = PAGE_SIDE + 1;
 const int HEIGHTS_SIDE = SAMPLES_SIDE + 2;
 
@@ -29,19 +28,15 @@ float chunk_height(PageJob job, ivec2 cell) {
     return uintBitsToFloat(data[job.data + uint((cell.y + 1) * HEIGHTS_SIDE + cell.x + 1)]);
 }
 
+// Where a plane starts, after the heights.
+uint plane_word(PageJob job, int plane) { return job.data + uint(HEIGHTS_SIDE * HEIGHTS_SIDE + plane * SAMPLES_SIDE * SAMPLES_SIDE); }
+
 vec4 chunk_map(PageJob job, ivec2 cell, int map) {
-    const int SPECIES_WORDS = WORD_MATERIALS - WORD_SPECIES;
-    int index = cell.y * SAMPLES_SIDE + cell.x;
-    int group = map - terrain_frame.species_map;
-    int within = map == MAP_TINT ? WORD_TINT : group < 0 ? WORD_MATERIALS + map - MAP_MATERIALS : WORD_SPECIES + group;
-    // Negative for a word of the sample itself.
-    int plane = group - min(terrain_frame.tree_map - terrain_frame.species_map, SPECIES_WORDS);
-    int word = plane < 0 ? index * SAMPLE_WORDS + within : (SAMPLE_WORDS + plane) * SAMPLES_SIDE * SAMPLES_SIDE + index;
-    return unpackUnorm4x8(data[job.data + uint(HEIGHTS_SIDE * HEIGHTS_SIDE + word)]);
+    return unpackUnorm4x8(data[plane_word(job, map) + uint(cell.y * SAMPLES_SIDE + cell.x)]);
 }
 
 vec4 chunk_water(PageJob job, ivec2 cell) {
-    uint word = job.data + uint(terrain_frame.water_word + 2 * (cell.y * SAMPLES_SIDE + cell.x));
+    uint word = plane_word(job, terrain_frame.maps_per_level) + uint(2 * (cell.y * SAMPLES_SIDE + cell.x));
     return vec4(unpackHalf2x16(data[word]), unpackHalf2x16(data[word + 1u]));
 }
 
@@ -54,10 +49,12 @@ void main() {
     // A sample lies on a parent's sample, or half way along one of its triangles' edges.
     ivec2 before = (world >> 1) & (GROUND_SIDE - 1);
     ivec2 after = ((world + 1) >> 1) & (GROUND_SIDE - 1);
-    int parent = level + 1;
+    int layer = level_layer(level);
+    int parent = level_layer(level + 1);
     bool has_chunk = job.fade > 0.0;
-    bool has_parent = job.fade < 1.0 && parent < GROUND_LEVELS;
-    float own = has_parent ? job.fade : 1.0;
+    float shown = has_chunk && level < 0 ? job.fade * chunk_map(job, cell, terrain_frame.maps_per_level).x : job.fade;
+    bool has_parent = shown < 1.0 && level + 1 < GROUND_LEVELS;
+    float own = has_parent ? shown : 1.0;
 
     vec3 shape = vec3(0.0);  // height and slope
     if (has_chunk) {
@@ -70,21 +67,21 @@ void main() {
                * vec3(imageLoad(heights, ivec3(before, parent)).x + imageLoad(heights, ivec3(after, parent)).x,
                       imageLoad(slopes, ivec3(before, parent)).xy + imageLoad(slopes, ivec3(after, parent)).xy);
     }
-    imageStore(heights, ivec3(texel, level), vec4(shape.x));
-    imageStore(slopes, ivec3(texel, level), vec4(shape.yz, 0.0, 0.0));
+    imageStore(heights, ivec3(texel, layer), vec4(shape.x));
+    imageStore(slopes, ivec3(texel, layer), vec4(shape.yz, 0.0, 0.0));
 
-    if (terrain_frame.water_word != 0) {
+    if (terrain_frame.has_water_bodies != 0u && level >= 0) {
         vec4 value = has_chunk ? own * chunk_water(job, cell) : vec4(0.0);
         if (has_parent) value += 0.5 * (1.0 - own) * (imageLoad(water, ivec3(before, parent)) + imageLoad(water, ivec3(after, parent)));
-        imageStore(water, ivec3(texel, level), value);
+        imageStore(water, ivec3(texel, layer), value);
     }
 
     for (int map = 0; map < terrain_frame.maps_per_level; map++) {
         vec4 value = has_chunk ? own * chunk_map(job, cell, map) : vec4(0.0);
         if (has_parent) {
-            int layer = parent * terrain_frame.maps_per_level + map;
-            value += 0.5 * (1.0 - own) * (imageLoad(maps, ivec3(before, layer)) + imageLoad(maps, ivec3(after, layer)));
+            int above = parent * terrain_frame.maps_per_level + map;
+            value += 0.5 * (1.0 - own) * (imageLoad(maps, ivec3(before, above)) + imageLoad(maps, ivec3(after, above)));
         }
-        imageStore(maps, ivec3(texel, level * terrain_frame.maps_per_level + map), value);
+        imageStore(maps, ivec3(texel, layer * terrain_frame.maps_per_level + map), value);
     }
 }

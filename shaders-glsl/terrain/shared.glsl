@@ -3,7 +3,9 @@
 #define TERRAIN_SHARED
 
 // Each level is a square of pages round the eye that wraps as the eye moves. A page is one chunk.
+// Level l has a sample every 2^l metres. Those of fine ground are negative.
 const int GROUND_LEVELS = 10;
+const int FINE_LEVELS = 3;
 const int PAGE_SIDE = 64;
 const int GROUND_SIDE = 512;
 
@@ -11,11 +13,6 @@ const int GROUND_SIDE = 512;
 // then one for each four of its species, and then of its trees.
 const int MAP_TINT = 0;
 const int MAP_MATERIALS = 1;
-// The words of a ground sample.
-const int WORD_SPECIES = 0;
-const int WORD_MATERIALS = 2;
-const int WORD_TINT = 4;
-const int SAMPLE_WORDS = 5;
 // The byte of the tint map that stands for a multiplier of 1.
 const float MAP_UNIT_GAIN = 128.0;
 
@@ -73,8 +70,9 @@ struct TerrainFrame {
     uint draws_water;
     int species_map;  // the first of them
     int tree_map;
-    int water_word;  // where a chunk's lakes and rivers start in its data; 0 in a scene with none
+    uint has_water_bodies;
     int maps_per_level;
+    int finest_level;  // below 0 only while there is fine ground near the eye
 };
 
 layout(binding = BIND_TERRAIN_FRAME) uniform TerrainFrameBlock { TerrainFrame terrain_frame; };

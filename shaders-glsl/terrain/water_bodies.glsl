@@ -13,7 +13,7 @@ struct WaterColumn {
     vec2 current;    // points downstream, and is as long as the root of the surface's gradient
 };
 
-bool has_water_bodies() { return terrain_frame.water_word != 0; }
+bool has_water_bodies() { return terrain_frame.has_water_bodies != 0u; }
 
 WaterColumn level_water(vec2 point, int level) {
     // A river takes its outline from its centre line between these half-widths, in cells, and below.
@@ -49,7 +49,7 @@ WaterColumn level_water(vec2 point, int level) {
 }
 
 WaterColumn water_at(vec2 point) {
-    Lod lod = map_lod(point);
+    Lod lod = without_fine_ground(map_lod(point));
     WaterColumn column = level_water(point, lod.level);
     if (lod.blend == 0.0) return column;
     WaterColumn next = level_water(point, lod.level + 1);
@@ -76,7 +76,7 @@ bool is_under_water(vec3 root) {
     if (!has_water_bodies()) return false;
     // One level is enough, if the root may be this many cells off its ground as that morphs into the next.
     const float MORPH_CELLS = 0.1;
-    int level = mesh_lod(root.xz).level;
+    int level = without_fine_ground(mesh_lod(root.xz)).level;
     WaterColumn column = level_water(root.xz, level);
     return column.depth_m > 0.0 && root.y < column.ground_m + column.depth_m + MORPH_CELLS * level_spacing_m(level);
 }

@@ -7,7 +7,7 @@
 #include "terrain/spacing.glsl"
 
 // Water ends where the terrain does.
-const float FARTHEST_WATER_M = MESH_RANGE * FINEST_SPACING_M * float(1 << (GROUND_LEVELS - 1));
+const float FARTHEST_WATER_M = MESH_RANGE * float(1 << (GROUND_LEVELS - 1));
 
 // The distance along a ray to the water, or a huge one.
 float distance_to_water(vec3 direction) {

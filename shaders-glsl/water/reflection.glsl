@@ -22,7 +22,7 @@ vec3 mirrored_land(vec3 position, vec3 direction, float jitter) {
     vec3 sky = mirrored_sky(direction);
     // A distant stream lies on ground too coarse to have its bed, and the ray starts clear of that.
     const float LIFT_CELLS = 0.2;
-    position.y += LIFT_CELLS * (level_spacing_m(map_lod(position.xz).level) - FINEST_SPACING_M) * direction.y;
+    position.y += LIFT_CELLS * max(level_spacing_m(map_lod(position.xz).level) - level_spacing_m(0), 0.0) * direction.y;
     position.y = max(position.y, level_height(position.xz, map_lod(position.xz).level));
     float before_m = 0.0;
     float clearance_m = 0.0;

@@ -10,7 +10,8 @@ use super::builtin::{self, Library};
 use super::check::{self, Mistake};
 use super::keys::{self, Kind};
 use super::{
-    Error, FIRST_VERSION, MAX_MATERIALS, MAX_SCENE_SPECIES, Scene, Terrain, VERSION, assets, text,
+    Error, FIRST_VERSION, MAX_SCENE_MATERIALS, MAX_SCENE_SPECIES, Scene, Terrain, VERSION, assets,
+    text,
 };
 
 /// What a bare height file is covered with.
@@ -187,7 +188,7 @@ impl Scene {
         check::read(keys::scene(), document.as_item())?;
         for (key, count, most) in [
             ("species", self.species.len(), MAX_SCENE_SPECIES),
-            ("materials", self.materials.len(), MAX_MATERIALS),
+            ("materials", self.materials.len(), MAX_SCENE_MATERIALS),
         ] {
             if !(1..=most).contains(&count) {
                 let problem = format!("must have 1 to {most} entries, not {count}");

@@ -73,7 +73,10 @@ pub const MAX_SCENE_SPECIES: usize = 32;
 /// The species that a [`GroundSample`](crate::world::GroundSample) has weights for: the first eight
 /// of a scene's [`MAX_SCENE_SPECIES`].
 pub const MAX_SPECIES: usize = 8;
-/// The most materials that one scene can hold: a ground sample has one weight for each.
+/// The most materials that one scene can hold.
+pub const MAX_SCENE_MATERIALS: usize = 16;
+/// The materials that a [`GroundSample`](crate::world::GroundSample) has weights for: the first eight
+/// of a scene's [`MAX_SCENE_MATERIALS`].
 pub const MAX_MATERIALS: usize = 8;
 /// The most kinds of tree that one scene can hold.
 pub(crate) const MAX_TREES: usize = 8;

@@ -61,6 +61,8 @@ choice! {
     LayoutPart {
         /// Paths as wide as the roads.
         Roads,
+        /// The two narrow paths that wheels take along each road.
+        Ruts,
         /// The ground under each building, and from there to its road.
         Yards,
         /// A circle of ground round each building.

@@ -51,11 +51,23 @@ table! {
         erosion: Option<Erosion> = None,
         /// Places that are levelled, raised or lowered, in order.
         edits: Vec<TerrainEdit> = Vec::new(),
+        /// The least distance between the ground's samples, in metres, rounded up to a power of two.
+        /// They are under a metre apart only where the scene has such detail. By default 0.125, or 1 in
+        /// a scene of version 1.
+        #[schemars(range(min = 0.125, max = 1.0))]
+        resolution: Option<f32> = None,
         /// Strength of the large-scale variation in the colour of ground and grass, from 0 to 1.
         #[schemars(range(min = 0.0, max = 1.0))]
         modulation: f32 = 0.5,
         /// An image that multiplies the ground's colour by twice its own: mid-grey changes nothing.
         modulation_map: Option<MapImage> = None,
+    }
+}
+
+impl Terrain {
+    /// How many times `resolution` lets a metre be halved, if it is given.
+    pub(crate) fn halvings(&self) -> Option<usize> {
+        (self.resolution).map(|spacing_m| (1.0 / spacing_m).log2() as usize)
     }
 }
 

@@ -106,8 +106,9 @@ impl Bake {
                 .step_by(self.shards as usize)
         };
         let chunks = keys().count() as u64;
-        let [done, kept, bytes] = [const { AtomicU64::new(0) }; 3];
-        keys().par_bridge().try_for_each(|key| {
+        let [done, fine, kept, bytes] = [const { AtomicU64::new(0) }; 4];
+        let context = manifest.context();
+        let bake_chunk = |key: ChunkKey| {
             let path = folder.join(manifest.chunk_path(key));
             let earlier = read_up_to(&path, chunk_file::MAX_CHUNK_BYTES).ok();
             let file =
@@ -117,12 +118,20 @@ impl Bake {
                         file
                     }
                     None => {
-                        let file = encode(world, key, manifest.id)?;
+                        let file = encode(world, key, context)?;
                         write_chunk(&path, &file).map_err(|source| WriteError { path, source })?;
                         file
                     }
                 };
             bytes.fetch_add(file.len() as u64, Relaxed);
+            Ok::<_, Error>(file)
+        };
+        keys().par_bridge().try_for_each(|key| {
+            let file = bake_chunk(key)?;
+            for key in fine_keys(key, context, || Some(file)) {
+                bake_chunk(key)?;
+                fine.fetch_add(1, Relaxed);
+            }
             progress((done.fetch_add(1, Relaxed) + 1) as f32 / chunks as f32);
             Ok::<_, Error>(())
         })?;
@@ -145,7 +154,7 @@ impl Bake {
             );
         }
         Ok(BakeReport {
-            chunks,
+            chunks: chunks + fine.into_inner(),
             kept: kept.into_inner(),
             bytes: bytes.into_inner(),
         })
@@ -189,6 +198,9 @@ pub(super) fn describe(
     areas: impl FnOnce(DVec2) -> Vec<Area>,
 ) -> Result<(Manifest, Vec<Packed>), Error> {
     let (mut scene, assets) = assets::pack(world.drawn_scene())?;
+    // A client makes room for just the fine levels that there are.
+    scene.terrain.resolution =
+        (world.fine_levels().checked_sub(1)).map(|finest| spacing_m(LEVELS + finest) as f32);
     // Searching for a place to start would cost a client many requests.
     let start = world.start_camera()?;
     let start_m = start.position.xz();
@@ -219,12 +231,17 @@ pub(super) fn describe(
             "the scene is too large to bake; give its shapes fewer points".into(),
         ));
     }
-    manifest.id = identify(world, &bytes, start_m)?;
+    manifest.id = identify(world, &bytes, manifest.context(), start_m)?;
     Ok((manifest, assets))
 }
 
 /// Hashes all that goes into the chunks. Paths are left out, so every machine gets the same.
-fn identify(world: &World, manifest: &[u8], start_m: DVec2) -> Result<Digest, Error> {
+fn identify(
+    world: &World,
+    manifest: &[u8],
+    context: Context,
+    start_m: DVec2,
+) -> Result<Digest, Error> {
     let mut hash = Xxh64::new(0);
     hash.update(env!("CARGO_PKG_VERSION").as_bytes());
     hash.update(manifest);
@@ -258,13 +275,24 @@ fn identify(world: &World, manifest: &[u8], start_m: DVec2) -> Result<Digest, Er
         hash.update(&encode(
             world,
             ChunkKey::containing(level, start_m),
-            Digest::default(),
+            context,
         )?);
     }
     Ok(Digest(hash.digest()))
 }
 
-fn encode(world: &World, key: ChunkKey, id: Digest) -> Result<Vec<u8>, Error> {
+/// The fine chunks that the `file` of a chunk lists. It is read only if it can list any.
+fn fine_keys(
+    key: ChunkKey,
+    context: Context,
+    file: impl FnOnce() -> Option<Vec<u8>>,
+) -> Vec<ChunkKey> {
+    let file = (key.level == 0 && context.has_fine_ground).then(file);
+    let chunk = (file.flatten()).and_then(|file| chunk_file::decode(&file, key, context).ok());
+    chunk.map_or(Vec::new(), |chunk| chunk.fine.keys(key))
+}
+
+fn encode(world: &World, key: ChunkKey, context: Context) -> Result<Vec<u8>, Error> {
     let cannot = |cause: &dyn std::fmt::Display| {
         Error::Invalid(format!(
             "cannot bake the chunk at {} m: {cause}",
@@ -274,7 +302,7 @@ fn encode(world: &World, key: ChunkKey, id: Digest) -> Result<Vec<u8>, Error> {
     let chunk = world
         .load(key)?
         .ok_or_else(|| cannot(&"the world has no ground there; give a smaller extent"))?;
-    chunk_file::encode(&chunk, key, Context::new(id, world.scene())).map_err(|error| cannot(&error))
+    chunk_file::encode(&chunk, key, context).map_err(|error| cannot(&error))
 }
 
 /// The temporary file has a fixed name, so the next run takes up any that a kill left behind.
@@ -320,7 +348,15 @@ fn may_publish(folder: &Path, manifest: &Manifest) -> Result<bool, Error> {
     if !earlier.exists() || read_up_to(&earlier, MAX_MANIFEST_BYTES).is_ok_and(|it| it == bytes) {
         return Ok(true);
     }
-    let chunks = area::keys(&manifest.areas).map(|key| folder.join(manifest.chunk_path(key)));
+    let path = |key: ChunkKey| folder.join(manifest.chunk_path(key));
+    let context = manifest.context();
+    let chunks = area::keys(&manifest.areas).flat_map(|key| {
+        let file = || read_up_to(&path(key), chunk_file::MAX_CHUNK_BYTES).ok();
+        fine_keys(key, context, file)
+            .into_iter()
+            .chain([key])
+            .map(path)
+    });
     let assets = folder.join(manifest.assets_path());
     let assets = manifest
         .assets

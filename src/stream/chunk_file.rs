@@ -16,6 +16,7 @@ use crate::world::chunk::{
     FINEST_STEP_LOG2, SAMPLES, TREE_WEIGHT_STEP, TreeWeights, ground_shares,
 };
 use crate::world::features::{RockVertex, STEPS_A_VOXEL, Sites, VOXELS_A_CELL};
+use crate::world::fine::FineChunks;
 use crate::world::water::WaterSample;
 use crate::world::{
     CHUNK_CELLS, Chunk, ChunkKey, Features, GroundSample, HEIGHTS_SIDE, LEVELS, SAMPLES_SIDE,
@@ -37,11 +38,14 @@ pub struct Context {
     pub id: Digest,
     /// The species that have a plane: the scene's, and at least eight.
     species: usize,
+    /// The same for materials.
+    materials: usize,
     /// As [`Scene::guests`].
     guests: u32,
     /// The kinds of tree.
     trees: usize,
     has_water: bool,
+    pub has_fine_ground: bool,
 }
 
 impl Context {
@@ -49,9 +53,11 @@ impl Context {
         Self {
             id,
             species: scene.species.len().max(MAX_SPECIES),
+            materials: scene.materials.len().max(MAX_MATERIALS),
             guests: scene.guests(),
             trees: scene.trees.len(),
             has_water: scene.water.has_bodies(),
+            has_fine_ground: scene.terrain.halvings().is_some_and(|it| it > 0),
         }
     }
 }
@@ -69,7 +75,7 @@ pub struct Steps {
     pub normal: u8,
 }
 
-/// The steps of each level. Level 0 keeps its ground exactly as it was generated.
+/// The steps of each level. Level 0, whose steps the fine levels share, keeps its ground exactly as it was generated.
 /// The others start 96 cells from the eye, where half a 32nd of a cell is a sixth of a pixel, and
 /// lie ever deeper in haze. The top levels have finer heights than that, to keep lakes in shape.
 pub const STEPS: [Steps; LEVELS] = [
@@ -112,7 +118,7 @@ impl Steps {
 
 /// The file of the chunk `key` of a world.
 pub fn encode(chunk: &Chunk, key: ChunkKey, context: Context) -> Result<Vec<u8>, &'static str> {
-    let steps = STEPS[usize::from(key.level)];
+    let steps = STEPS[usize::from(key.base().level)];
     let (mut writer, step_m) = (Writer::new(), steps.height_m());
     let fits = |height_m: &f32| (height_m / step_m).abs() < i32::MAX as f32;
     if !chunk.heights.iter().all(fits) {
@@ -135,6 +141,13 @@ pub fn encode(chunk: &Chunk, key: ChunkKey, context: Context) -> Result<Vec<u8>,
     for species in MAX_SPECIES..context.species {
         write_plane(steps.weight.into(), &|index| chunk.species(index)[species]);
     }
+    for material in MAX_MATERIALS..context.materials {
+        write_plane(steps.weight.into(), &|index| {
+            chunk.materials(index)[material]
+        });
+    }
+    let (mut fine, mut presence) = (chunk.fine, chunk.presence.clone());
+    code_fine_ground(&mut writer, &mut fine, &mut presence, key, context);
     code_trees(&mut writer, &mut chunk.trees.clone(), steps, context);
     code_water(&mut writer, &mut chunk.water.clone(), key, context);
     code_features(
@@ -201,7 +214,7 @@ fn contents(body: &[u8], key: ChunkKey, context: Context) -> Option<Chunk> {
         .map(|steps| steps as f32 * step_m)
         .collect();
 
-    let mut chunk = Chunk::bare(heights, context.species);
+    let mut chunk = Chunk::bare(heights, context.species, context.materials);
     let mut planes = Planes::new(SAMPLES_SIDE);
     let mut read_plane = |step: i32| {
         let values = planes.code(&mut reader, Vec::new()).into_iter();
@@ -216,10 +229,18 @@ fn contents(body: &[u8], key: ChunkKey, context: Context) -> Option<Chunk> {
             sample[channel] = byte;
         }
     }
-    for later in 0..context.species - MAX_SPECIES {
-        let plane = &mut chunk.later_species[later / 4 * SAMPLES..];
-        for (four, byte) in plane.iter_mut().zip(read_plane(steps.weight.into())) {
-            four[later % 4] = byte;
+    for (fours, count) in [
+        (&mut chunk.later_species, context.species - MAX_SPECIES),
+        (
+            &mut chunk.later_materials,
+            context.materials - MAX_MATERIALS,
+        ),
+    ] {
+        for later in 0..count {
+            let plane = &mut fours[later / 4 * SAMPLES..];
+            for (four, byte) in plane.iter_mut().zip(read_plane(steps.weight.into())) {
+                four[later % 4] = byte;
+            }
         }
     }
     for index in 0..SAMPLES {
@@ -233,6 +254,13 @@ fn contents(body: &[u8], key: ChunkKey, context: Context) -> Option<Chunk> {
             chunk.set_species(index, &weights.map(|it| (u32::from(it) * 255 / sum) as u8));
         }
     }
+    code_fine_ground(
+        &mut reader,
+        &mut chunk.fine,
+        &mut chunk.presence,
+        key,
+        context,
+    );
     code_trees(&mut reader, &mut chunk.trees, steps, context);
     code_water(&mut reader, &mut chunk.water, key, context);
     let max_triangles = MAX_TRIANGLES.min(body.len() * TRIANGLES_A_BYTE);
@@ -244,6 +272,30 @@ fn contents(body: &[u8], key: ChunkKey, context: Context) -> Option<Chunk> {
         max_triangles,
     )?;
     reader.is_at_end().then_some(chunk)
+}
+
+/// Writes or reads the presence of a fine chunk or, in a world that has any, those within a chunk of level 0.
+fn code_fine_ground(
+    coder: &mut impl Coder,
+    fine: &mut FineChunks,
+    presence: &mut Vec<u8>,
+    key: ChunkKey,
+    context: Context,
+) {
+    if key.depth() > 0 {
+        let values = presence.iter().copied().map(i32::from).collect();
+        let values = Planes::new(SAMPLES_SIDE).code(coder, values);
+        *presence = values
+            .into_iter()
+            .map(|it| it.clamp(0, 255) as u8)
+            .collect();
+    } else if key.level == 0 && context.has_fine_ground {
+        let mut model = IntegerModel::NEW;
+        for bit in 0..FineChunks::MOST {
+            let is_set = coder.integer(&mut model, (fine.0 >> bit & 1) as i32) != 0;
+            fine.0 |= u128::from(is_set) << bit;
+        }
+    }
 }
 
 /// Writes or reads the weights of trees, in a world that has any.
@@ -328,7 +380,7 @@ fn code_features(
             .for_each(|(chance, value)| *chance = value as u8);
     }
     let is_possible = |vertex: &RockVertex| {
-        usize::from(vertex.material) < MAX_MATERIALS
+        usize::from(vertex.material) < context.materials
             && usize::from(vertex.species) < context.species
             && ROCK_STEPS.contains(&vertex.steps.x)
             && ROCK_STEPS.contains(&vertex.steps.z)

@@ -11,7 +11,9 @@ use super::area::Area;
 use super::assets::{self, Asset};
 use super::chunk_file::Context;
 use super::format::{Digest, VERSION};
-use crate::scene::{BuiltInModel, BuiltInTexture, MAX_SPECIES, Rule, Scene, Species};
+use crate::scene::{
+    BuiltInModel, BuiltInTexture, MAX_MATERIALS, MAX_SPECIES, Rule, Scene, Species,
+};
 use crate::world::{ChunkKey, LEVELS};
 
 /// The name of the file that describes a baked world, at the top of its folder.
@@ -60,6 +62,7 @@ const LATER_KEYS: &[&str] = &[
     "/sun/hour",
     "/terrain/gullies",
     "/terrain/erosion",
+    "/terrain/resolution",
     "/trees",
     "/water/lakes",
     "/water/rivers",
@@ -195,8 +198,9 @@ impl Manifest {
         Context::new(self.id, &self.scene)
     }
 
+    /// For a fine chunk, whether the one that would list it exists.
     pub fn has(&self, key: ChunkKey) -> bool {
-        self.areas.iter().any(|area| area.contains(key))
+        self.areas.iter().any(|area| area.contains(key.base()))
     }
 
     /// Relative to the manifest. A folder for each row keeps folders small.
@@ -243,6 +247,7 @@ fn fits_version_1(scene: &Scene) -> bool {
         && (LATER_KEYS.iter()).all(|key| keys.pointer(key) == default_keys.pointer(key))
         && has_only_first_models_and_textures(scene)
         && scene.species.len() <= MAX_SPECIES
+        && scene.materials.len() <= MAX_MATERIALS
         && scene.species.values().all(|it| is_plain(json!(it)))
 }
 

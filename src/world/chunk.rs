@@ -4,9 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::features::Features;
+use super::fine::FineChunks;
 use super::quadtree::CHUNK_CELLS;
 use super::water::WaterSample;
-use crate::scene::{MAX_MATERIALS, MAX_SCENE_SPECIES, MAX_SPECIES, MAX_TREES};
+use crate::scene::{MAX_MATERIALS, MAX_SCENE_MATERIALS, MAX_SCENE_SPECIES, MAX_SPECIES, MAX_TREES};
 
 /// Samples along a chunk's side. The last row and column repeat the neighbours' first.
 pub const SAMPLES_SIDE: usize = CHUNK_CELLS + 1;
@@ -16,8 +17,8 @@ pub const HEIGHTS_SIDE: usize = SAMPLES_SIDE + 2;
 /// The samples of a chunk.
 pub(crate) const SAMPLES: usize = SAMPLES_SIDE * SAMPLES_SIDE;
 
-/// Generated heights of level 0 are multiples of two to this power, in metres, so that a baked world
-/// holds them exactly. Half a millimetre would move the nearest blades by a visible part of a pixel.
+/// Generated heights of level 0 and finer are multiples of two to this power, in metres, so that a baked
+/// world holds them exactly. Half a millimetre would move the nearest blades by a visible part of a pixel.
 pub(crate) const FINEST_STEP_LOG2: i8 = -9;
 /// The byte that stands for a multiplier of 1 in a [`GroundSample`].
 pub(crate) const UNIT_GAIN: f32 = 128.0;
@@ -31,7 +32,7 @@ pub struct GroundSample {
     /// those that grow `among` another, the sum is at most 255; what is missing is bare, or belongs
     /// to later species.
     pub species: [u8; MAX_SPECIES],
-    /// The weight of each material, in the scene's order. The sum is about 255.
+    /// The weight of each of the scene's first eight materials. With any later ones, the sum is about 255.
     pub materials: [u8; MAX_MATERIALS],
     /// Multiplies the ground's colour; 128 is 1.
     pub tint: [u8; 3],
@@ -41,6 +42,9 @@ pub struct GroundSample {
 
 /// The weight of every species of a scene at one sample.
 pub(crate) type SpeciesWeights = [u8; MAX_SCENE_SPECIES];
+
+/// The weight of every material of a scene at one sample.
+pub(crate) type MaterialWeights = [u8; MAX_SCENE_MATERIALS];
 
 /// The share of the ground that each kind of tree claims at one sample. The sum is at most 255.
 pub(crate) type TreeWeights = [u8; MAX_TREES];
@@ -63,33 +67,44 @@ pub struct Chunk {
     pub samples: Box<[GroundSample]>,
     /// The weights of the species after the eighth: a plane of samples for each four.
     pub(crate) later_species: Vec<[u8; 4]>,
+    /// The same for materials.
+    pub(crate) later_materials: Vec<[u8; 4]>,
     /// One for each sample, or none where no tree grows.
     pub(crate) trees: Vec<TreeWeights>,
     /// One for each sample, or none where no lake or river is near.
     pub(crate) water: Vec<WaterSample>,
     /// Rock, and where things are scattered.
     pub(crate) features: Features,
+    /// At level 0, the fine chunks within it.
+    pub(crate) fine: FineChunks,
+    /// In a fine chunk, each sample's share in the ground, of 255.
+    pub(crate) presence: Vec<u8>,
 }
 
 impl Chunk {
     /// Ground with no rock or plants on it. A world refuses a chunk whose lists have the wrong
-    /// lengths, or whose heights are not finite. Only a scene's first eight species grow on it.
+    /// lengths, or whose heights are not finite. Only a scene's first eight species and materials
+    /// are on it.
     pub fn new(heights: Box<[f32]>, samples: Box<[GroundSample]>) -> Self {
         Self {
             heights,
             samples,
             later_species: Vec::new(),
+            later_materials: Vec::new(),
             trees: Vec::new(),
             water: Vec::new(),
             features: Features::default(),
+            fine: FineChunks::default(),
+            presence: Vec::new(),
         }
     }
 
-    /// Ground on which nothing lies or grows yet, with room for the weights of `species` species.
-    pub(crate) fn bare(heights: Box<[f32]>, species: usize) -> Self {
-        let planes = species.saturating_sub(MAX_SPECIES).div_ceil(4);
+    /// Ground on which nothing lies or grows yet, with room for the weights of so many species and materials.
+    pub(crate) fn bare(heights: Box<[f32]>, species: usize, materials: usize) -> Self {
+        let planes = |later: usize| vec![[0; 4]; later.div_ceil(4) * SAMPLES];
         Self {
-            later_species: vec![[0; 4]; planes * SAMPLES],
+            later_species: planes(species.saturating_sub(MAX_SPECIES)),
+            later_materials: planes(materials.saturating_sub(MAX_MATERIALS)),
             ..Self::new(heights, vec![GroundSample::default(); SAMPLES].into())
         }
     }
@@ -97,31 +112,33 @@ impl Chunk {
     /// The weights at the sample with this index.
     #[inline]
     pub(crate) fn species(&self, index: usize) -> SpeciesWeights {
-        let mut weights = [0; _];
-        let (first, later) = weights.split_at_mut(MAX_SPECIES);
-        first.copy_from_slice(&self.samples[index].species);
-        let planes = self.later_species.as_chunks::<SAMPLES>().0;
-        for (four, plane) in later.as_chunks_mut().0.iter_mut().zip(planes) {
-            *four = plane[index];
-        }
-        weights
+        gather(self.samples[index].species, &self.later_species, index)
     }
 
     /// Sets those of the weights that the chunk has room for.
     #[inline]
     pub(crate) fn set_species(&mut self, index: usize, weights: &SpeciesWeights) {
-        let (first, later) = weights.split_at(MAX_SPECIES);
-        self.samples[index].species.copy_from_slice(first);
-        let planes = self.later_species.as_chunks_mut::<SAMPLES>().0;
-        for (four, plane) in later.as_chunks().0.iter().zip(planes) {
-            plane[index] = *four;
-        }
+        let first = &mut self.samples[index].species;
+        scatter(weights, first, &mut self.later_species, index);
+    }
+
+    /// The weights at the sample with this index.
+    #[inline]
+    pub(crate) fn materials(&self, index: usize) -> MaterialWeights {
+        gather(self.samples[index].materials, &self.later_materials, index)
+    }
+
+    /// Sets those of the weights that the chunk has room for.
+    #[inline]
+    pub(crate) fn set_materials(&mut self, index: usize, weights: &MaterialWeights) {
+        let first = &mut self.samples[index].materials;
+        scatter(weights, first, &mut self.later_materials, index);
     }
 
     /// The weights at the sample `x` cells east and `z` south of the corner.
     #[inline]
     pub(crate) fn species_at(&self, x: i32, z: i32) -> SpeciesWeights {
-        self.species(z as usize * SAMPLES_SIDE + x as usize)
+        self.species(sample_index(x, z))
     }
 
     /// The share of the ground that trees claim at the sample with this index.
@@ -133,9 +150,7 @@ impl Chunk {
 
     /// The same between samples, at a position in cells from the corner.
     pub(crate) fn shade_near(&self, cells: Vec2) -> f32 {
-        let share = |([x, z], weight): ([i32; 2], f32)| {
-            weight * self.shade(z as usize * SAMPLES_SIDE + x as usize)
-        };
+        let share = |([x, z], weight): ([i32; 2], f32)| weight * self.shade(sample_index(x, z));
         Self::corners(cells).map(share).iter().sum()
     }
 
@@ -146,7 +161,7 @@ impl Chunk {
 
     /// The sample `x` cells east and `z` south of the corner.
     pub(crate) fn sample(&self, x: i32, z: i32) -> &GroundSample {
-        &self.samples[z as usize * SAMPLES_SIDE + x as usize]
+        &self.samples[sample_index(x, z)]
     }
 
     /// The height of the triangles at a position in cells from the corner.
@@ -154,9 +169,28 @@ impl Chunk {
         on_triangles(cells, |x, z| self.height(x, z))
     }
 
+    /// How far the ground falls to the metre along X and Z: the samples' slopes, interpolated.
+    pub(crate) fn fall(&self, cells: Vec2, spacing_m: f32) -> Vec2 {
+        let term = |([x, z], weight): ([i32; 2], f32)| {
+            let along_x = self.height(x - 1, z) - self.height(x + 1, z);
+            let along_z = self.height(x, z - 1) - self.height(x, z + 1);
+            Vec2::new(along_x, along_z) * weight
+        };
+        Self::corners(cells).map(term).iter().sum::<Vec2>() / (2.0 * spacing_m)
+    }
+
+    /// Its share in the ground at a position in cells from the corner: 1 unless it is a fine chunk.
+    pub(crate) fn presence_at(&self, cells: Vec2) -> f32 {
+        let at = |x: i32, z: i32| f32::from(self.presence[sample_index(x, z)]);
+        match self.presence.is_empty() {
+            true => 1.0,
+            false => on_triangles(cells, at) / 255.0,
+        }
+    }
+
     /// The depth of any lake or river at a position in cells from the corner.
     pub(crate) fn water_depth_m(&self, cells: Vec2) -> Option<f32> {
-        let at = |x: i32, z: i32| self.water[z as usize * SAMPLES_SIDE + x as usize].depth_m();
+        let at = |x: i32, z: i32| self.water[sample_index(x, z)].depth_m();
         (!self.water.is_empty())
             .then(|| on_triangles(cells, at))
             .filter(|&it| it > 0.0)
@@ -172,6 +206,34 @@ impl Chunk {
             ([x, z + 1], near.x * far.y),
             ([x + 1, z + 1], far.x * far.y),
         ]
+    }
+}
+
+/// The index of the sample `x` cells east and `z` south of a chunk's corner.
+#[inline]
+pub(crate) fn sample_index(x: i32, z: i32) -> usize {
+    z as usize * SAMPLES_SIDE + x as usize
+}
+
+/// The eight weights of a sample, then those at its index in planes of four.
+#[inline]
+fn gather<const N: usize>(first: [u8; 8], later: &[[u8; 4]], index: usize) -> [u8; N] {
+    let mut weights = [0; N];
+    weights[..8].copy_from_slice(&first);
+    let fours = weights[8..].as_chunks_mut().0;
+    for (four, plane) in fours.iter_mut().zip(later.as_chunks::<SAMPLES>().0) {
+        *four = plane[index];
+    }
+    weights
+}
+
+/// The reverse of [`gather`].
+#[inline]
+fn scatter(weights: &[u8], first: &mut [u8; 8], later: &mut [[u8; 4]], index: usize) {
+    first.copy_from_slice(&weights[..8]);
+    let fours = weights[8..].as_chunks().0;
+    for (four, plane) in fours.iter().zip(later.as_chunks_mut::<SAMPLES>().0) {
+        plane[index] = *four;
     }
 }
 

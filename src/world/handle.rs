@@ -34,6 +34,8 @@ struct Ground {
     origin: Origin,
     source: Arc<dyn ChunkSource>,
     layout: Option<Arc<Layout>>,
+    /// How many levels of fine ground the source has.
+    fine_levels: usize,
     images: Images,
     /// The ground that this was made from by repainting images, and the area where they differ.
     repainted: (Weak<Ground>, Rect),
@@ -103,7 +105,7 @@ impl World {
 
     /// A world of finished chunks, whose weights follow the order of the scene's species and
     /// materials. The scene's terrain, rules and maps have no effect on them. A chunk from
-    /// [`Chunk::new`] has weights for the first eight species only.
+    /// [`Chunk::new`] has weights for the first eight species and materials only.
     ///
     /// # Errors
     /// When a key is out of its range.
@@ -165,10 +167,10 @@ impl World {
             height_file: origin.height_file(),
             repainted: Rect::EMPTY,
         };
-        let mut layout = None;
+        let (mut layout, mut fine_levels) = (None, scene.terrain.halvings().unwrap_or(0));
         let mut generator = |base: Option<Arc<dyn HeightSource>>| {
             let generator = Generator::new(&scene, base, &mut maps, progress)?;
-            layout = generator.layout.clone();
+            (layout, fine_levels) = (generator.layout.clone(), generator.fine_levels());
             Ok::<_, Error>(Arc::new(generator))
         };
         let source = match origin.clone() {
@@ -182,6 +184,7 @@ impl World {
             origin,
             source,
             layout,
+            fine_levels,
             images,
             repainted,
             complaints: Complaints::default(),
@@ -231,6 +234,11 @@ impl World {
         self.ground.origin.height_file()
     }
 
+    /// How many levels of fine ground it has.
+    pub(crate) fn fine_levels(&self) -> usize {
+        self.ground.fine_levels
+    }
+
     /// Whether the two are known to give the same chunks.
     pub(crate) fn shares_ground_with(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.ground, &other.ground)
@@ -267,6 +275,23 @@ impl World {
         )))
     }
 
+    /// The keys of the fine chunks at a point, coarse ones first, given the chunk of level 0 there.
+    fn fine_keys(&self, base: &Chunk, point_m: DVec2) -> impl Iterator<Item = ChunkKey> + use<> {
+        let listed = base.fine;
+        (LEVELS..LEVELS + self.fine_levels())
+            .map(move |level| ChunkKey::containing(level, point_m))
+            .take_while(move |&key| listed.has(key))
+    }
+
+    /// The chunk that [`Self::chunk_at`] gives for level 0, then any fine ones over it.
+    pub(super) fn chunks_at(&self, point_m: DVec2) -> Result<Vec<(ChunkKey, Arc<Chunk>)>, Error> {
+        let mut chunks = vec![self.chunk_at(0, point_m)?];
+        for key in self.fine_keys(&chunks[0].1, point_m) {
+            chunks.extend(self.cached(key)?.map(|chunk| (key, chunk)));
+        }
+        Ok(chunks)
+    }
+
     /// Whether a query at a point would not wait for a network. If it would, a thread starts on it.
     pub(super) fn is_at_hand(&self, point_m: DVec2) -> bool {
         if self.ground.source.patience().is_zero() {
@@ -277,19 +302,16 @@ impl World {
             .cache
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
-        let entries = (0..LEVELS).map(|level| {
-            cache
-                .iter()
-                .find(|entry| entry.0 == ChunkKey::containing(level, point_m))
-        });
-        let is_cached = entries
-            .map_while(|entry| entry)
-            .any(|entry| entry.1.is_some());
+        let find = |key: ChunkKey| cache.iter().find(|entry| entry.0 == key);
+        let is_cached = (0..LEVELS)
+            .map_while(|level| find(ChunkKey::containing(level, point_m)))
+            .find_map(|entry| entry.1.as_deref())
+            .is_some_and(|base| self.fine_keys(base, point_m).all(|key| find(key).is_some()));
         if !is_cached && !self.ground.is_fetching.swap(true, Ordering::Relaxed) {
             let world = self.clone();
             let spawned = std::thread::Builder::new().spawn(move || {
                 // A failure has been told already.
-                let _ = world.chunk_at(0, point_m);
+                let _ = world.chunks_at(point_m);
                 world.ground.is_fetching.store(false, Ordering::Relaxed);
             });
             self.ground
@@ -385,6 +407,7 @@ fn file_keys(scene: &Scene) -> (Terrain, u32) {
         noise: None,
         erosion: None,
         edits: Vec::new(),
+        resolution: None,
         modulation: 0.0,
         modulation_map: None,
         ..scene.terrain.clone()

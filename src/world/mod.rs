@@ -5,6 +5,7 @@ pub(crate) mod community;
 pub(crate) mod emitters;
 mod error;
 pub(crate) mod features;
+pub(crate) mod fine;
 mod generate;
 mod handle;
 pub(crate) mod lines;

@@ -8,12 +8,48 @@ pub const LEVELS: usize = 10;
 pub const CHUNK_CELLS: usize = 64;
 /// How far from the centre the world reaches along X and Z. Cell coordinates then fit 32 bits.
 pub(crate) const REACH_M: f64 = 1e8;
-/// The distance between the samples of level 0.
-const FINEST_SPACING_M: f64 = 1.0;
+/// The levels of [fine ground](super::fine). They are numbered on from [`LEVELS`], each with half the
+/// spacing of the last, and the first is the child of level 0.
+pub(crate) const FINE_LEVELS: usize = 3;
+/// The levels of both kinds.
+pub(crate) const ALL_LEVELS: usize = LEVELS + FINE_LEVELS;
+
+/// The base-2 logarithm of a level's spacing in metres, which is how shaders number it.
+#[inline]
+pub(crate) fn exponent(level: usize) -> i32 {
+    match level {
+        LEVELS..ALL_LEVELS => LEVELS as i32 - 1 - level as i32,
+        _ => level.min(31) as i32,
+    }
+}
+
+/// The next coarser level. The top one has none.
+pub(crate) fn parent_level(level: usize) -> Option<usize> {
+    match level {
+        LEVELS => Some(0),
+        _ if level > LEVELS => Some(level - 1),
+        _ => Some(level + 1).filter(|&parent| parent < LEVELS),
+    }
+}
+
+/// The next finer level.
+pub(crate) fn child_level(level: usize) -> usize {
+    match level {
+        0 => LEVELS,
+        1..LEVELS => level - 1,
+        _ => level + 1,
+    }
+}
+
+/// The first `count` levels by number, in order from the coarsest to the finest.
+pub(crate) fn coarse_to_fine(count: usize) -> impl DoubleEndedIterator<Item = usize> {
+    (0..LEVELS).rev().chain(LEVELS..count)
+}
 
 /// The distance between the samples of a level. Every length that depends on a level comes from here.
+#[inline]
 pub(crate) fn spacing_m(level: usize) -> f64 {
-    FINEST_SPACING_M * f64::from(1u32 << level.min(31))
+    (1u64 << (exponent(level) + FINE_LEVELS as i32)) as f64 / f64::from(1 << FINE_LEVELS)
 }
 
 /// The length of a side of a level's chunks.
@@ -24,7 +60,9 @@ pub(crate) fn chunk_size_m(level: usize) -> f64 {
 /// A square of the quadtree. Its north-west corner lies at `(x, z)` times its size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ChunkKey {
-    /// From 0, the finest, to below [`LEVELS`].
+    /// From 0, with a sample every metre, to below [`LEVELS`]. The three numbers from [`LEVELS`] are
+    /// for ground finer than a metre, with a sample every 50, 25 and 12.5 cm. A source is asked for
+    /// those only if its chunks come from a world that has such ground.
     pub level: u8,
     /// Position eastwards, in chunks of this level.
     pub x: i32,

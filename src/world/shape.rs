@@ -114,6 +114,21 @@ impl Shape {
         signed_distance(self.segments(), closed, point) - self.radius_m()
     }
 
+    /// The width across the shape in metres, and its area where that is less than a long strip's.
+    pub(crate) fn thickness_and_area(&self) -> (f64, f64) {
+        let radius_m = self.radius_m();
+        match self {
+            Self::Circle { .. } => (2.0 * radius_m, std::f64::consts::PI * radius_m * radius_m),
+            Self::Path { .. } => (2.0 * radius_m, f64::INFINITY),
+            Self::Polygon { .. } | Self::Layout { .. } => {
+                let twice_area: f64 = self.segments().map(|s| s.0.perp_dot(s.1)).sum();
+                let perimeter: f64 = self.segments().map(|s| s.0.distance(s.1)).sum();
+                let area = twice_area.abs() * 0.5;
+                (4.0 * area / perimeter.max(1e-9), area)
+            }
+        }
+    }
+
     /// The least rectangle that holds the shape.
     pub(crate) fn bounds(&self) -> Rect {
         Rect::around(self.segments().flat_map(|Segment(a, b)| [a, b])).grown(self.radius_m())
@@ -135,7 +150,7 @@ pub(super) struct Outline {
     bounds: Rect,
     closed: bool,
     radius_m: f64,
-    /// The width across the shape, and its area where that is less than a long strip's.
+    /// As [`Shape::thickness_and_area`].
     thickness_m: f64,
     area_m2: f64,
     border_m: f64,
@@ -160,16 +175,7 @@ impl Outline {
         }
         let segments = shape.segments().filter(|s| s.bounds().touches(near));
         let segments: Vec<_> = segments.collect();
-        let (thickness_m, area_m2) = match shape {
-            Shape::Circle { .. } => (2.0 * radius_m, std::f64::consts::PI * radius_m * radius_m),
-            Shape::Path { .. } => (2.0 * radius_m, f64::INFINITY),
-            Shape::Polygon { .. } | Shape::Layout { .. } => {
-                let twice_area: f64 = shape.segments().map(|s| s.0.perp_dot(s.1)).sum();
-                let perimeter: f64 = shape.segments().map(|s| s.0.distance(s.1)).sum();
-                let area = twice_area.abs() * 0.5;
-                (4.0 * area / perimeter.max(1e-9), area)
-            }
-        };
+        let (thickness_m, area_m2) = shape.thickness_and_area();
         (!segments.is_empty()).then_some(Self {
             segments,
             bounds,

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2, Vec3Swizzles};
 use super::read_back::{Blade, by_name};
 use super::rig::{FAR, HILLS, Rig, STEP_S, check, mean, most, scene};
 use crate::gpu::shaders;
-use crate::scene::{Scene, builtin_names};
+use crate::scene::{MAX_SCENE_MATERIALS, Scene, builtin_names};
 
 /// Full density all over the square of 12 m about the eye.
 const WHOLE: &[&str] = &["grass.full_density_distance=11", "grass.distance=12"];
@@ -152,6 +152,57 @@ fn roots_and_the_drawn_ground_lie_on_the_cpu_s_ground() {
         let points = pixels.iter().filter_map(|pixel| pixel.position);
         let errors_m = points.map(|point| point.y - rig.ground(point.xz()));
         check("drawn ground's error", most(errors_m), ..0.02);
+    }
+}
+
+#[test]
+fn a_rut_is_drawn_with_roots_in_it_and_the_last_of_many_materials_beside_it() {
+    let mut rig = Rig::new(HILLS);
+    for center in [DVec2::ZERO, FAR] {
+        let path = |z: f64| {
+            let ends = [DVec2::new(-9.0, z - 1.0), DVec2::new(9.0, z + 1.0)].map(|it| center + it);
+            format!(
+                "[{{ shape = 'path', points = [{}, {}], width = 0.45 }}]",
+                ends[0], ends[1]
+            )
+        };
+        rig.set(&["terrain.edits=[]"]);
+        let plain_m = rig.ground(center);
+        let mut scene = rig.world().scene().clone();
+        let unused = (scene.materials.len()..MAX_SCENE_MATERIALS - 1)
+            .map(|index| format!("materials.m{index}={{ lies = {{ share = 0 }} }}"));
+        for setting in unused.chain([
+            format!("materials.snow={{ lies = {{ inside = {}, shape_fade = 0, altitude = [-999, 999] }} }}", path(2.0)),
+            format!("terrain.edits=[{{ inside = {}, fade = 0.1, flatten = 0, raise = -0.2 }}]", path(0.0)),
+            "terrain.resolution=0.125".into(),
+        ]) {
+            scene.set(&setting).unwrap();
+        }
+        rig.set_scene(scene);
+        check("depth", plain_m - rig.ground(center), 0.16..0.22);
+        let mut blades = blades_about(&mut rig, center);
+        blades.retain(|it| (it.at.y - center.y - (it.at.x - center.x) / 9.0).abs() < 0.6);
+        assert!(blades.len() > 100, "{}", blades.len());
+        let root_errors_m = blades.iter().map(|it| it.altitude_m - rig.ground(it.at));
+        check("root error", most(root_errors_m), ..0.002);
+
+        rig.draw(&rig.view(center, 5.0, 30.0, -85.0));
+        let (pixels, luminances) = (rig.pixels(), rig.luminances());
+        let ground = (pixels.iter().zip(luminances))
+            .filter(|it| it.0.is(shaders::KIND_TERRAIN))
+            .filter_map(|(pixel, luminance)| Some((pixel.position?, luminance)));
+        let errors_m = ground.clone().map(|(at, _)| at.y - rig.ground(at.xz()));
+        check("drawn ground's error", most(errors_m), ..0.01);
+        let strip = |z: f64| {
+            let is_on = |at: DVec2| (at.y - z - at.x / 9.0).abs() < 0.1;
+            mean(
+                ground
+                    .clone()
+                    .filter(|it| is_on(it.0.xz() - center))
+                    .map(|it| it.1),
+            )
+        };
+        check("snow against turf", strip(2.0) / strip(1.4), 3.0..);
     }
 }
 

@@ -68,7 +68,7 @@ pub enum Legend {
 const PALETTE: [u32; 8] = [DYE_0, DYE_1, DYE_2, DYE_3, DYE_4, DYE_5, DYE_6, DYE_7];
 
 /// Each further eight are blends of two dyes, as in `overlay.comp`.
-fn species_dye(index: usize) -> u32 {
+fn entry_dye(index: usize) -> u32 {
     let [own, other] = [index, index + index / 8].map(|it| PALETTE[it % 8].to_le_bytes());
     u32::from_le_bytes(std::array::from_fn(|byte| own[byte].midpoint(other[byte])))
 }
@@ -110,8 +110,8 @@ impl Overlay {
             }
             Self::Raster => swatches([(DYE_0, "hardware"), (DYE_1, "compute")]),
             Self::Clumps => channels(["height", "facing", "colour"]),
-            Self::Species => swatches((0..).map(species_dye).zip(scene.species.keys())),
-            Self::Materials => swatches(PALETTE.into_iter().zip(scene.materials.keys())),
+            Self::Species => swatches((0..).map(entry_dye).zip(scene.species.keys())),
+            Self::Materials => swatches((0..).map(entry_dye).zip(scene.materials.keys())),
             Self::Wind => heat("0", format!("{:.1} m/s", 2.0 * scene.wind.speed)),
             Self::Trample => heat("upright", "flat"),
             Self::Cover => heat("0", "1 m"),

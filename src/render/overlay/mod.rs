@@ -54,7 +54,7 @@ impl OverlayPass {
             }
             _ => commands.barrier(&[(picture, ComputeWrite, ComputeWrite)]),
         }
-        let pages = plan.ground.pages();
+        let pages = plan.ground.all_pages();
         let fades = commands.stage(pages.len() * size_of::<f32>(), |room| {
             for (bytes, page) in room.as_chunks_mut().0.iter_mut().zip(pages) {
                 *bytes = page.fade.to_ne_bytes();

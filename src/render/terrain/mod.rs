@@ -3,6 +3,7 @@
 mod clipmap;
 mod cover;
 mod hill_shadows;
+mod map_layers;
 mod materials;
 mod patches;
 
@@ -10,9 +11,10 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use self::clipmap::{Clipmap, MapLayers};
+use self::clipmap::Clipmap;
 pub use self::cover::Cover;
 use self::hill_shadows::HillShadows;
+use self::map_layers::MapLayers;
 use self::materials::MaterialTextures;
 pub use self::materials::Materials;
 pub use self::patches::Node;
@@ -22,11 +24,14 @@ use crate::gpu::{
     Bindings, Buffer, Commands, Descriptor, Device, DrawDesc, Pipeline, Result, Variants,
 };
 use crate::scene::Scene;
+use crate::world::quadtree::exponent;
 
 pub struct Terrain {
     uniform: Uniform<TerrainFrame>,
     clipmap: Clipmap,
     map_layers: MapLayers,
+    /// The newest among the pages of fine ground.
+    fine_revision: Option<u64>,
     hill_shadows: HillShadows,
     materials: MaterialTextures,
     patches: Vec<Patch>,
@@ -39,8 +44,9 @@ impl Terrain {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
             uniform: Uniform::new(device, "terrain frame")?,
-            clipmap: Clipmap::new(device)?,
+            clipmap: Clipmap::new()?,
             map_layers: MapLayers::default(),
+            fine_revision: None,
             hill_shadows: HillShadows::new(device)?,
             materials: MaterialTextures::new(device)?,
             patches: Vec::new(),
@@ -65,17 +71,21 @@ impl Terrain {
         }
         let level_m = scene.water.level;
         let has_water = level_m.is_some() || scene.water.has_bodies();
-        self.map_layers = MapLayers::of(scene);
+        self.map_layers = MapLayers::of(scene, plan.ground.level_count());
         let is_new = self.uniform.set(TerrainFrame {
             material_count: scene.materials.len() as u32,
             water_level_m: level_m.map_or(NO_WATER_M, |level| level - plan.frame.origin.y as f32),
             draws_water: (has_water && embedding.terrain && embedding.stage.is_lit()).into(),
             species_map: self.map_layers.first_of_species(),
             tree_map: self.map_layers.first_of_trees(),
-            water_word: self.map_layers.water_word(),
+            has_water_bodies: scene.water.has_bodies().into(),
             maps_per_level: self.map_layers.count(),
+            finest_level: exponent(plan.ground.finest_level()),
         });
-        self.hill_shadows.plan(plan) | is_new
+        let fine_pages = &plan.ground.all_pages()[plan.ground.pages().len()..];
+        let revision = fine_pages.iter().map(|page| page.revision).max();
+        let is_refined = std::mem::replace(&mut self.fine_revision, revision) != revision;
+        self.hill_shadows.plan(plan) | is_new | is_refined
     }
 
     pub fn draws_water(&self) -> bool {

@@ -5,6 +5,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use crate::gpu::shaders::{GROUND_LEVELS, MESH_RANGE, PATCH_CELLS, Patch};
 use crate::render::frame::Lens;
 use crate::world::paging::Residency;
+use crate::world::quadtree::{FINE_LEVELS, child_level, exponent, spacing_m};
 
 /// A square of the quadtree that is `PATCH_CELLS` cells of its level across.
 #[derive(Clone, Copy)]
@@ -15,7 +16,7 @@ pub struct Node {
 
 impl Node {
     pub fn size_m(self) -> i32 {
-        PATCH_CELLS << self.level
+        (PATCH_CELLS >> FINE_LEVELS) << (exponent(self.level) + FINE_LEVELS as i32)
     }
 
     /// The nodes of a level that cover the ground within `radius_m` of the eye.
@@ -64,7 +65,7 @@ impl Node {
         let beyond = lens.eye.xz().cmpgt(min.midpoint(max));
         let nearest = IVec2::from(beyond);
         [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| Self {
-            level: self.level - 1,
+            level: child_level(self.level),
             index: 2 * self.index + (nearest ^ step),
         })
     }
@@ -88,7 +89,7 @@ pub fn indices() -> Vec<u32> {
 
 /// The distance out to which a level is the mesh.
 pub fn range_m(level: usize) -> f32 {
-    MESH_RANGE * (1 << level) as f32
+    MESH_RANGE * spacing_m(level) as f32
 }
 
 pub fn select(lens: &Lens, ground: &Residency, patches: &mut Vec<Patch>) {
@@ -98,21 +99,22 @@ pub fn select(lens: &Lens, ground: &Residency, patches: &mut Vec<Patch>) {
     patches.clear();
     // Room for every level's whole range, so that no turn or step of the camera allocates.
     let across = 2 * (MESH_RANGE as usize / PATCH_CELLS as usize + 2);
-    patches.reserve(GROUND_LEVELS as usize * across * across);
+    patches.reserve(ground.level_count() * across * across);
+    let finest = ground.finest_level();
     for node in Node::around(lens, top, reach_m).filter(|node| node.is_within(lens, reach_m, 0.0)) {
-        visit(node, lens, ground, patches);
+        visit(node, finest, lens, ground, patches);
     }
 }
 
-fn visit(node: Node, lens: &Lens, ground: &Residency, patches: &mut Vec<Patch>) {
+fn visit(node: Node, finest: usize, lens: &Lens, ground: &Residency, patches: &mut Vec<Patch>) {
     // Heights cull only the leaves: a coarse level's bounds need not hold a finer level's peaks.
     let [min, max] = node.square(lens);
     if !lens.frustum.touches_column(min, max) {
         return;
     }
-    if node.level > 0 && node.is_in_range(lens, node.level - 1) {
+    if node.level != finest && node.is_in_range(lens, child_level(node.level)) {
         for child in node.children(lens) {
-            visit(child, lens, ground, patches);
+            visit(child, finest, lens, ground, patches);
         }
         return;
     }
@@ -121,7 +123,7 @@ fn visit(node: Node, lens: &Lens, ground: &Residency, patches: &mut Vec<Patch>) 
     if lens.frustum.touches_box(min, max) {
         patches.push(Patch {
             corner: node.index * PATCH_CELLS,
-            level: node.level as i32,
+            level: exponent(node.level),
             unused: 0,
         });
     }

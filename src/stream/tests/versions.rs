@@ -5,11 +5,12 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::scene::{MAX_SCENE_SPECIES, Scene};
-use crate::stream::assets;
+use super::{bake_strip, files_in};
+use crate::scene::{MAX_SCENE_MATERIALS, MAX_SCENE_SPECIES, Scene};
 use crate::stream::chunk_file::{Context, STEPS, decode, encode};
 use crate::stream::format::Digest;
 use crate::stream::manifest::Manifest;
+use crate::stream::{Bake, assets};
 use crate::world::chunk::SAMPLES;
 use crate::world::{ChunkKey, LEVELS, World};
 
@@ -125,4 +126,34 @@ fn lakes_and_rivers_come_back_exactly_at_every_level() {
         assert_eq!(!made.water.is_empty(), has_water);
         assert!(read.water == made.water && (level > 0 || read == made));
     }
+}
+
+#[test]
+fn fine_ground_and_a_sixteenth_material_are_baked_and_a_lost_fine_chunk_is_made_again() {
+    let path = "inside = [{ shape = 'path', points = [[9, -5], [20, 5]], width = 0.45 }]";
+    let mut text = format!(
+        "version = 2\ncamera.position = [3, 3]\nterrain.edits = [{{ {path}, fade = 0, raise = -0.2 }}]\n"
+    );
+    for index in 1..MAX_SCENE_MATERIALS {
+        text += &format!("materials.m{index}.lies.share = 0.1\n");
+    }
+    text += &format!("materials.last.lies = {{ {path}, shape_fade = 0 }}");
+    let made = World::open(Scene::parse(&text, "").unwrap()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let bake = || bake_strip(&Bake::default(), &made, folder.path()).unwrap();
+    let (chunks, files) = (bake().chunks, files_in(folder.path()));
+    let finest = files.keys().find(|path| path.contains("/12/")).unwrap();
+    std::fs::remove_file(folder.path().join(finest)).unwrap();
+    assert_eq!(bake().kept, chunks - 1);
+    assert!(files_in(folder.path()) == files);
+
+    let baked = crate::stream::folder::open(folder.path()).unwrap();
+    let read = World::with_source(baked.scene, baked.source).unwrap();
+    for x in (120..170).map(|tenths| f64::from(tenths) * 0.1) {
+        assert_eq!(
+            read.query(x, 0.0, 0.0).unwrap(),
+            made.query(x, 0.0, 0.0).unwrap()
+        );
+    }
+    assert_eq!(read.query(14.5, 0.0, 0.0).unwrap().material, "last");
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, FloatExt};
 
+use super::details::Details;
 use super::grid::{Patch, Span};
 use super::index::RectIndex;
 use super::map::{Channel, Map, MapReader};
@@ -79,7 +80,10 @@ impl Land {
             grades: keys
                 .inside
                 .iter()
-                .map(|shape| self.survey(shape, keys.level))
+                .map(|shape| match keys.flatten {
+                    0.0 => Vec::new(),
+                    _ => self.survey(shape, keys.level),
+                })
                 .collect(),
             level_m: keys.level.unwrap_or_else(|| self.height(center, 1.0)),
         };
@@ -88,6 +92,16 @@ impl Land {
         }
         self.edits.push(edit);
         Ok(())
+    }
+
+    /// Adds the places where edits change within a metre.
+    pub fn add_details(&self, details: &mut Details) {
+        for Edit { keys, mask, .. } in &self.edits {
+            for shape in &keys.inside {
+                details.add_edge(shape, keys.fade, keys.fade.into());
+            }
+            mask.iter().for_each(|mask| details.add_map(mask));
+        }
     }
 
     /// The level of the highest water at a point: the sea's, or that of a lake or river that the point

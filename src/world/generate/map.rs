@@ -117,6 +117,12 @@ impl Map {
         Rect::around([-0.5, 0.5].map(|side| self.center_m + self.size_m * side))
     }
 
+    /// The shorter side of a pixel.
+    pub fn pixel_m(&self) -> f64 {
+        let Plane { width, height, .. } = self.planes[0];
+        (self.size_m / DVec2::new(width as f64, height as f64)).min_element()
+    }
+
     pub fn center_m(&self) -> DVec2 {
         self.center_m
     }

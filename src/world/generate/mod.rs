@@ -3,8 +3,11 @@
 //! Every value is a function of its world position and the spacing alone, so chunks can be made in
 //! any order, on any thread, and neighbours agree to the last bit.
 
+mod details;
 mod drainage;
 mod erosion;
+#[cfg(test)]
+mod fine_tests;
 mod grid;
 mod gullies;
 mod index;
@@ -32,6 +35,7 @@ mod work;
 
 use std::sync::Arc;
 
+use self::details::Details;
 use self::grid::Span;
 use self::land::Land;
 pub(super) use self::map::{Images, MapReader, ground_covered_m, read_pixels};
@@ -44,8 +48,8 @@ use self::survey::Survey;
 use self::volume::Volumes;
 use self::water::water_keys;
 use self::woods::{Woods, wood_keys};
-use super::chunk::{FINEST_STEP_LOG2, FINEST_TREE_LEVEL, HEIGHTS_SIDE};
-use super::quadtree::{LEVELS, REACH_M};
+use super::chunk::{FINEST_STEP_LOG2, FINEST_TREE_LEVEL};
+use super::quadtree::{FINE_LEVELS, LEVELS, REACH_M, spacing_m};
 use super::shape::Rect;
 use super::{Chunk, ChunkKey, ChunkSource, Error, HeightSource};
 use crate::scene::Scene;
@@ -57,12 +61,18 @@ const MAX_THREADS: usize = 12;
 pub(super) fn same_ground(a: &Scene, b: &Scene) -> bool {
     a.seed == b.seed
         && a.terrain == b.terrain
+        && allowed_fine_levels(a) == allowed_fine_levels(b)
         && SurfaceKeys::of(a) == SurfaceKeys::of(b)
         && water_keys(a) == water_keys(b)
         && a.settlement == b.settlement
         && a.volumes == b.volumes
         && site_keys(a) == site_keys(b)
         && wood_keys(a) == wood_keys(b)
+}
+
+fn allowed_fine_levels(scene: &Scene) -> usize {
+    let by_default = if scene.version == 1 { 0 } else { FINE_LEVELS };
+    scene.terrain.halvings().unwrap_or(by_default)
 }
 
 /// The source of a world that is not baked.
@@ -73,6 +83,7 @@ pub(super) struct Generator {
     volumes: Volumes,
     sites: SiteRules,
     woods: Woods,
+    details: Details,
     pub layout: Option<Arc<Layout>>,
 }
 
@@ -91,45 +102,88 @@ impl Generator {
             // A change of shape reaches far beyond its pixels: roads follow it, and crests dry out.
             maps.repainted = Rect::EVERYWHERE;
         }
+        let surface = Surface::new(scene, maps)?;
+        let mut details = Details::new(allowed_fine_levels(scene), volumes.footprints());
+        land.add_details(&mut details);
+        surface.add_details(&mut details);
+        if let Some(file) = maps.height_file {
+            let (extent_m, cells) = (file.extent_m(), file.samples().as_dvec2() - 1.0);
+            let area = Rect::around([-0.5 * extent_m, 0.5 * extent_m]);
+            details.add_area(area, (extent_m / cells).min_element());
+        }
         Ok(Self {
+            details,
             layout: layout.map(Arc::new),
             volumes,
             sites: SiteRules::new(scene, maps)?,
             woods: Woods::new(scene, maps)?,
             land,
-            surface: Surface::new(scene, maps)?,
+            surface,
             modulation: Modulation::new(scene.terrain.modulation, scene.seed),
         })
+    }
+
+    /// How many fine levels its ground has.
+    pub fn fine_levels(&self) -> usize {
+        self.details.levels()
+    }
+
+    /// The heights of a chunk's samples, with one more all round.
+    fn heights(&self, span: Span) -> Result<Vec<f32>, Error> {
+        let heights = self.land.heights(span.grown());
+        match heights.iter().position(|height| !height.is_finite()) {
+            None => Ok(heights),
+            Some(index) => Err(Error::Invalid(format!(
+                "the ground's height at {} is {}; a height source must give a finite height everywhere",
+                span.grown().node_m(index),
+                heights[index]
+            ))),
+        }
+    }
+
+    /// What lies and grows at the nodes of a survey, with these heights.
+    fn cover(&self, survey: &Survey, heights_m: &[f32]) -> Chunk {
+        let drifts = self.modulation.over(survey.span, heights_m, &self.land);
+        let trees = self.woods.weights(survey, heights_m);
+        self.surface.chunk(survey, heights_m, &drifts, trees)
+    }
+
+    /// Rock, water, trees and scatter stay with the coarser levels.
+    fn fine_chunk(&self, key: ChunkKey) -> Result<Chunk, Error> {
+        let span = Span::of_chunk(key);
+        // Rules judge the land by the metre, or the side of a rut would turn to rock as the eye came near.
+        let judged_m = (span.grown()).refined_from(spacing_m(0), &|it| self.land.heights(it));
+        let mut chunk = self.cover(&Survey::new(span, &self.land), &judged_m);
+        chunk.heights = self.heights(span)?.into();
+        round_to_steps(&mut chunk.heights);
+        (chunk.trees, chunk.presence) = (Vec::new(), self.details.presence(key));
+        Ok(chunk)
+    }
+}
+
+fn round_to_steps(heights_m: &mut [f32]) {
+    let step_m = 2f32.powi(FINEST_STEP_LOG2.into());
+    for height_m in heights_m {
+        *height_m = (*height_m / step_m).round() * step_m;
     }
 }
 
 impl ChunkSource for Generator {
     fn load(&self, key: ChunkKey) -> Result<Option<Chunk>, Error> {
         // An eye at the edge of the world still sees ground beyond it.
-        if usize::from(key.level) >= LEVELS || key.corner_m().abs().max_element() > 2.0 * REACH_M {
+        if key.corner_m().abs().max_element() > 2.0 * REACH_M {
             return Ok(None);
         }
-        let span = Span::of_chunk(key);
-        let heights = self.land.heights(span.grown());
-        if let Some(index) = heights.iter().position(|height| !height.is_finite()) {
-            return Err(Error::Invalid(format!(
-                "the ground's height at {} is {}; a height source must give a finite height everywhere",
-                span.grown()
-                    .point_m(index % HEIGHTS_SIDE, index / HEIGHTS_SIDE),
-                heights[index]
-            )));
+        if usize::from(key.level) >= LEVELS {
+            let exists = key.depth() > 0 && self.details.reach(key);
+            return exists.then(|| self.fine_chunk(key)).transpose();
         }
-        let drifts = self.modulation.over(span, &heights, &self.land);
-        let survey = Survey::new(span, &self.land);
-        let trees = self.woods.weights(&survey, &heights);
-        let mut chunk = self.surface.chunk(&survey, &heights, &drifts, trees);
+        let survey = Survey::new(Span::of_chunk(key), &self.land);
+        let mut chunk = self.cover(&survey, &self.heights(survey.span)?);
         let is_rock = self.volumes.build(key, &self.land, &mut chunk)?;
         if key.level == 0 {
-            let step_m = 2f32.powi(FINEST_STEP_LOG2.into());
-            chunk
-                .heights
-                .iter_mut()
-                .for_each(|height_m| *height_m = (*height_m / step_m).round() * step_m);
+            round_to_steps(&mut chunk.heights);
+            chunk.fine = self.details.within(key);
         }
         chunk.water = survey.water_samples(&chunk);
         chunk.features.sites = self.sites.sites(key, &survey, &chunk, |index| {

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use glam::{DVec2, Vec2};
 
+use super::details::Details;
 use super::map::{Channel, Map, MapReader};
 use super::perlin::Patches;
 use super::region::{Region, Shapes};
@@ -73,6 +74,16 @@ impl Condition {
     /// The shapes that it stays inside.
     pub fn shapes(&self) -> &Shapes {
         &self.inside
+    }
+
+    /// Adds the places where it changes within a metre.
+    pub fn add_details(&self, details: &mut Details) {
+        let rule = &self.rule;
+        for shape in rule.inside.iter().chain(&rule.outside) {
+            let narrowest_m = shape.thickness_and_area().0.min(rule.shape_fade.into());
+            details.add_edge(shape, rule.shape_fade / 2.0, narrowest_m);
+        }
+        self.mask.iter().for_each(|mask| details.add_map(mask));
     }
 
     /// The condition for the sites at the nodes of a survey.

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::details::Details;
 use super::grid::Span;
 use super::map::{Channel, Map, MapReader};
 use super::perlin::{reseed, reseed_by_name};
@@ -10,7 +11,8 @@ use super::rule::{Condition, LocalCondition, Site};
 use super::survey::Survey;
 use crate::math::smoothstep;
 use crate::scene::{Color, MAX_SCENE_SPECIES, MapImage, Material, Rule, Scene, Shape};
-use crate::world::chunk::{SpeciesWeights, TreeWeights, UNIT_GAIN};
+use crate::world::chunk::{MaterialWeights, SpeciesWeights, TreeWeights, UNIT_GAIN};
+use crate::world::shape::Rect;
 use crate::world::{Chunk, Error, GroundSample};
 
 /// The height of the last grass before bare ground, as a share of its full height.
@@ -132,6 +134,27 @@ impl Surface {
         Ok(surface)
     }
 
+    /// Adds the places where what lies and grows changes within a metre.
+    pub fn add_details(&self, details: &mut Details) {
+        let materials = self.materials.iter().map(|it| &it.0);
+        for condition in materials.chain(&self.species) {
+            condition.add_details(details);
+        }
+        let painted = self.painted.first().map(|it| &it.1);
+        let maps = [self.density_map.as_ref(), self.height_map.as_ref()];
+        for map in maps
+            .into_iter()
+            .chain([painted, self.tint_maps.first()])
+            .flatten()
+        {
+            details.add_map(map);
+        }
+        // Roots keep out of a shape of any size, but the samples would thin the grass beside a narrow one.
+        for (_, shape) in self.exclude.touching(Rect::EVERYWHERE) {
+            details.add_edge(shape, 0.0, shape.thickness_and_area().0);
+        }
+    }
+
     /// The ground at the nodes of a chunk's `survey`, given their heights with one more all round, and
     /// the factors for their colour and stature, and the trees over them.
     pub fn chunk(
@@ -142,7 +165,7 @@ impl Surface {
         trees: Vec<TreeWeights>,
     ) -> Chunk {
         let span = survey.span;
-        let mut chunk = Chunk::bare(heights_m.into(), self.species.len());
+        let mut chunk = Chunk::bare(heights_m.into(), self.species.len(), self.materials.len());
         chunk.trees = trees;
         let materials: Vec<_> = self.materials.iter().map(|m| m.0.within(survey)).collect();
         let species: Vec<_> = self.species.iter().map(|s| s.within(survey)).collect();
@@ -154,6 +177,7 @@ impl Surface {
             let mut sample = GroundSample::default();
 
             let (mut lying, mut barren) = (Stack::new(), 0.0);
+            let mut weights = MaterialWeights::default();
             for index in (0..materials.len()).rev() {
                 let weight = if index == 0 {
                     1.0
@@ -162,7 +186,7 @@ impl Surface {
                 };
                 if weight > 0.0 {
                     let share = lying.lay_beneath(weight);
-                    sample.materials[index] = lying.byte(share);
+                    weights[index] = lying.byte(share);
                     barren += share * (1.0 - self.materials[index].1);
                 }
             }
@@ -191,6 +215,7 @@ impl Surface {
             sample.tint = [gain_byte(tint.x), gain_byte(tint.y), gain_byte(tint.z)];
             sample.stature = gain_byte(stature);
             chunk.samples[site.index] = sample;
+            chunk.set_materials(site.index, &weights);
             if density > 0.0 {
                 chunk.set_species(site.index, &self.grow(&species, &site, density));
             }
@@ -264,7 +289,7 @@ pub fn site(span: Span, x: usize, z: usize, heights_m: &[f32]) -> Site {
     let gradient = (ahead + behind) * 0.5;
     // Coarse samples smooth the land. Unless the lost slope is put back, rock turns to turf with
     // distance.
-    let hidden = (ahead - behind).length() * HIDDEN_RELIEF * (1.0 - per_m);
+    let hidden = (ahead - behind).length() * HIDDEN_RELIEF * (1.0 - per_m).max(0.0);
     let steepness_squared = gradient.length_squared() + hidden * hidden;
     Site {
         index: z * span.side + x,

@@ -8,7 +8,7 @@ use super::loader::Outcome;
 use super::window::{Slots, USED_CELLS, WANTED_CELLS, WINDOW_PAGES, slot_of};
 use super::{Residency, TOP};
 use crate::world::Error;
-use crate::world::LEVELS;
+use crate::world::quadtree::{ALL_LEVELS, exponent};
 
 /// The first and the longest wait before a failed load is tried again.
 const RETRY_WAITS: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(8)];
@@ -33,7 +33,7 @@ impl Residency {
             return Ok(());
         };
         std::mem::swap(&mut queue.outcomes, &mut self.outcomes);
-        let mut begun = [Slots::default(); LEVELS];
+        let mut begun = [Slots::default(); ALL_LEVELS];
         let finished = self
             .outcomes
             .iter()
@@ -53,10 +53,11 @@ impl Residency {
                     let remoteness = remoteness(level.window.cells_to(slot), self.interest);
                     // The top level makes the ground whole. Then holes are filled, the worst on the screen first and
                     // coarse before fine among equals. Last, what is merely outdated is replaced, fine levels first.
+                    let fineness = (exponent(TOP) - exponent(index)) as f32;
                     let place = match (level.stale.has(slot), index) {
                         (false, TOP) => remoteness - 1.0,
-                        (false, _) => remoteness + (TOP - index) as f32 * LEVEL_DELAY,
-                        (true, _) => (2 + index) as f32 + remoteness,
+                        (false, _) => remoteness + fineness * LEVEL_DELAY,
+                        (true, _) => (2 + ALL_LEVELS) as f32 - fineness + remoteness,
                     };
                     queue.requests.push((place, level.window.key(slot)));
                 }
@@ -99,7 +100,7 @@ impl Residency {
         ledger.epoch = epoch;
         let chunk = ledger.own.as_ref().map(|loaded| loaded.chunk.clone());
         let seen = || {
-            usize::from(key.level) < TOP
+            usize::from(key.level) != TOP
                 && level.window.within(USED_CELLS, self.eye_height_m).has(slot)
         };
         page.fade = match (&page.chunk, &chunk) {

@@ -2,16 +2,17 @@
 //!
 //! Each level has a window of 8 x 8 pages. A page shows `mix(parent, chunk, fade)`, or its parent
 //! alone while it has no chunk, so the ground is whole from the moment the top level is in.
+//! Fine levels have windows too, in a world that has any, but ask only for the chunks that level 0 lists.
 
 mod bounds;
 mod exchange;
 mod loader;
+mod publish;
 #[cfg(test)]
 mod tests;
 mod window;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use glam::{DVec2, IVec2, Vec2, Vec3Swizzles};
@@ -19,9 +20,10 @@ use glam::{DVec2, IVec2, Vec2, Vec3Swizzles};
 use self::bounds::{Blocks, PATCHES_SIDE, Patches};
 pub(crate) use self::bounds::{PATCH_CELLS, PatchBounds};
 use self::loader::{Loaded, Loader, Outcome};
+use self::publish::next_revision;
 pub(crate) use self::window::WANTED_CELLS;
 use self::window::{Slots, WINDOW_PAGES, Window, slot_of};
-use super::quadtree::{LEVELS, REACH_M};
+use super::quadtree::{ALL_LEVELS, LEVELS, REACH_M, coarse_to_fine, parent_level};
 use super::retry::{Backoff, Retries};
 use super::shape::Rect;
 use super::{Chunk, ChunkKey, Error, World};
@@ -93,7 +95,7 @@ pub(crate) struct Residency {
     loading: bool,
     /// Swapped with the loader's list, so that neither is allocated again.
     outcomes: Vec<Outcome>,
-    levels: [Level; LEVELS],
+    levels: [Level; ALL_LEVELS],
     pages: Vec<Page>,
     ledgers: Vec<Ledger>,
     patches: Vec<Patches>,
@@ -108,7 +110,7 @@ impl Residency {
     /// Nothing is loaded until the first update.
     pub fn new(world: &World) -> Self {
         let none = Slots::default();
-        let levels: [Level; LEVELS] = std::array::from_fn(|level| Level {
+        let levels: [Level; ALL_LEVELS] = std::array::from_fn(|level| Level {
             window: Window::about(level, DVec2::ZERO),
             wanted: none,
             missing: Slots::ALL,
@@ -152,6 +154,10 @@ impl Residency {
             return;
         }
         let changed = world.changes_since(&self.world);
+        for level in LEVELS + world.fine_levels()..self.level_count() {
+            Slots::ALL.for_each(|slot| self.vacate(level, slot));
+            self.levels[level].wanted = Slots::default();
+        }
         self.world = world.clone();
         self.epoch += 1;
         self.loader.set_source(world.source(), self.epoch);
@@ -231,37 +237,62 @@ impl Residency {
         result
     }
 
-    /// All pages: that of chunk `(x, z)` is at `level * 64 + z.rem_euclid(8) * 8 + x.rem_euclid(8)`.
+    /// The pages of level 0 and above: that of chunk `(x, z)` is at
+    /// `level * 64 + z.rem_euclid(8) * 8 + x.rem_euclid(8)`.
     pub fn pages(&self) -> &[Page] {
-        &self.pages
+        &self.pages[..LEVELS * WINDOW_PAGES]
+    }
+
+    /// The same, then those of the world's fine levels.
+    pub fn all_pages(&self) -> &[Page] {
+        &self.pages[..self.level_count() * WINDOW_PAGES]
+    }
+
+    /// The levels in use, fine ones included.
+    pub fn level_count(&self) -> usize {
+        LEVELS + self.world.fine_levels()
+    }
+
+    /// The finest level that has a chunk near the eye, or else level 0.
+    pub fn finest_level(&self) -> usize {
+        let has_chunk = |&level: &usize| {
+            let mut wanted = self.levels[level].wanted;
+            wanted.any(|slot| self.pages[level * WINDOW_PAGES + slot].chunk.is_some())
+        };
+        (LEVELS..self.level_count()).rfind(has_chunk).unwrap_or(0)
     }
 
     /// Limits of all that is shown on a patch of 16 x 16 cells of `level`, its blend with the next
-    /// level included.
+    /// level included. At level 0 that takes in any fine ground.
     #[inline]
     pub fn bounds(&self, mut level: usize, mut patch: IVec2) -> PatchBounds {
-        while level < LEVELS {
+        loop {
             let chunk = patch >> PATCHES_SIDE.ilog2();
             if self.levels[level].window.holds(chunk) {
                 let within = patch & (PATCHES_SIDE as i32 - 1);
                 let patches = &self.patches[level * WINDOW_PAGES + slot_of(chunk.x, chunk.y)];
                 return patches[within.y as usize][within.x as usize];
             }
-            (level, patch) = (level + 1, patch >> 1);
+            let Some(parent) = parent_level(level) else {
+                return PatchBounds::default();
+            };
+            (level, patch) = (parent, patch >> 1);
         }
-        PatchBounds::default()
     }
 
     /// The height now shown by the finest level that has any, or 0 if none has.
     pub fn ground(&self, x: f64, z: f64) -> f32 {
-        self.shown(0, DVec2::new(x, z), Chunk::surface_height)
+        self.shown(
+            self.finest_in_use(),
+            DVec2::new(x, z),
+            Chunk::surface_height,
+        )
     }
 
     /// The same, or that of a lake or river over it.
     pub fn surface(&self, x: f64, z: f64) -> f32 {
-        self.shown(0, DVec2::new(x, z), |chunk, cells| {
-            chunk.surface_height(cells) + chunk.water_depth_m(cells).unwrap_or(0.0)
-        })
+        let depth_m = |chunk: &Chunk, cells| chunk.water_depth_m(cells).unwrap_or(0.0);
+        self.ground(x, z) + self.shown(0, DVec2::new(x, z), depth_m)
     }
 
     /// The share of the ground round a point that trees claim, as it is now shown.
@@ -271,15 +302,26 @@ impl Residency {
         self.shown(LEVEL, point_m, Chunk::shade_near)
     }
 
+    fn finest_in_use(&self) -> usize {
+        coarse_to_fine(self.level_count()).next_back().unwrap_or(0)
+    }
+
+    /// The chunk that a page holds for `key`, and how far it has faded in.
+    fn held(&self, key: ChunkKey) -> Option<(&Chunk, f32)> {
+        let page = &self.pages[usize::from(key.level) * WINDOW_PAGES + slot_of(key.x, key.z)];
+        Some((page.chunk.as_ref().filter(|_| page.key == key)?, page.fade))
+    }
+
     /// A value of the chunks at a point, from the level `finest` and those that stand in for it.
     fn shown(&self, finest: usize, point_m: DVec2, of: fn(&Chunk, Vec2) -> f32) -> f32 {
         let (mut value, mut unfilled) = (0.0, 1.0);
-        for level in finest..LEVELS {
+        for level in std::iter::successors(Some(finest), |&level| parent_level(level)) {
             let key = ChunkKey::containing(level, point_m);
-            let page = &self.pages[level * WINDOW_PAGES + slot_of(key.x, key.z)];
-            if let Some(chunk) = page.chunk.as_ref().filter(|_| page.key == key) {
-                value += unfilled * page.fade * of(chunk, key.cells_to(point_m));
-                unfilled *= 1.0 - page.fade;
+            if let Some((chunk, fade)) = self.held(key) {
+                let cells = key.cells_to(point_m);
+                let share = fade * chunk.presence_at(cells);
+                value += unfilled * share * of(chunk, cells);
+                unfilled *= 1.0 - share;
                 if unfilled == 0.0 {
                     break;
                 }
@@ -333,10 +375,20 @@ impl Residency {
         self.interest = camera.forward().xz() + (eye_m - self.eye_m).as_vec2().normalize_or_zero();
         self.eye_m = eye_m;
         self.eye_height_m = self.height_above_ground(camera);
-        for index in 0..LEVELS {
+        for index in 0..self.level_count() {
             let window = Window::about(index, eye_m);
+            let mut wanted = window.within(WANTED_CELLS, self.eye_height_m);
+            if index >= LEVELS {
+                for slot in wanted {
+                    let key = window.key(slot);
+                    wanted.set(
+                        slot,
+                        self.held(key.base()).is_some_and(|it| it.0.fine.has(key)),
+                    );
+                }
+            }
             let level = &mut self.levels[index];
-            level.wanted = window.within(WANTED_CELLS, self.eye_height_m);
+            level.wanted = wanted;
             // An old chunk that nobody will replace would give the wrong ground under the eye.
             let abandoned = Slots(level.stale.0 & !level.wanted.0);
             let moved = std::mem::replace(&mut level.window, window).first != window.first;
@@ -383,46 +435,4 @@ impl Residency {
             }
         }
     }
-
-    /// Gives new revisions and bounds to the pages that changed and to those that they show through.
-    fn publish(&mut self) {
-        let mut changed_parents = Slots::default();
-        for level in (0..LEVELS).rev() {
-            let mut changed = std::mem::take(&mut self.levels[level].changed);
-            let window = self.levels[level].window;
-            for slot in if changed_parents.0 == 0 {
-                changed
-            } else {
-                Slots::ALL
-            } {
-                let key = window.key(slot);
-                let parent_slot = slot_of(key.x >> 1, key.z >> 1);
-                if !changed.has(slot) && !changed_parents.has(parent_slot) {
-                    continue;
-                }
-                let index = level * WINDOW_PAGES + slot;
-                let own = self.ledgers[index].own.as_ref().map(|loaded| loaded.blocks);
-                let inherited = match self.ledgers.get((level + 1) * WINDOW_PAGES + parent_slot) {
-                    Some(parent) => parent
-                        .shown
-                        .inherited([key.x, key.z].map(|along| (along & 1) as usize)),
-                    None => own.unwrap_or_default(),
-                };
-                let blended = own.map_or(inherited, |own| own.union(&inherited));
-                self.patches[index] = blended.patches();
-                let opaque = self.pages[index].fade == 1.0;
-                if changed.has(slot) || !opaque {
-                    changed.set(slot, true);
-                    self.ledgers[index].shown = own.filter(|_| opaque).unwrap_or(blended);
-                    self.pages[index].revision = next_revision();
-                }
-            }
-            changed_parents = changed;
-        }
-    }
-}
-
-fn next_revision() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(1);
-    NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -1,16 +1,18 @@
 //! Answers about single points, from the chunks that the GPU draws.
 
+mod spot;
 pub(crate) mod stand;
 mod viewpoint;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
+use self::spot::Spot;
 use self::stand::{Stand, strongest};
 use super::chunk::UNIT_GAIN;
 use super::features::VOXELS_A_CELL;
 use super::quadtree::spacing_m;
 use super::simulation::wind;
-use super::{Chunk, ChunkKey, Error, GroundSample, World};
+use super::{Error, World};
 
 /// What is at one point of the map.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +42,7 @@ impl World {
     /// # Errors
     /// When the chunk cannot be loaded, or the point is outside the world.
     pub fn ground(&self, x: f64, z: f64) -> Result<f32, Error> {
-        self.height_at(0, DVec2::new(x, z))
+        Ok(Spot::at(self, DVec2::new(x, z))?.height_m())
     }
 
     /// The height in metres of the highest ground or rock volume at a point. Under an arch or in a
@@ -98,21 +100,13 @@ impl World {
             )));
         }
         let (scene, point_m) = (self.drawn_scene(), DVec2::new(x, z));
-        let (key, chunk) = self.chunk_at(0, point_m)?;
-        let cells = key.cells_to(point_m);
-        let corners = Chunk::corners(cells);
-        let blend = |byte: &dyn Fn(&GroundSample) -> u8| -> f32 {
-            let term =
-                |&([x, z], weight): &([i32; 2], f32)| weight * f32::from(byte(chunk.sample(x, z)));
-            corners.iter().map(term).sum()
-        };
-
-        let ground = chunk.surface_height(cells);
-        let materials = (0..scene.materials.len()).map(|i| blend(&|sample| sample.materials[i]));
+        let spot = Spot::at(self, point_m)?;
+        let ground = spot.height_m();
+        let materials = (0..scene.materials.len())
+            .map(|index| spot.blend(|chunk, at| chunk.materials(at)[index]));
         let material = strongest(materials).and_then(|index| scene.materials.get_index(index));
-        let body_m = chunk.water_depth_m(cells).map(|depth_m| ground + depth_m);
         let sea_m = scene.water.level.filter(|&level| ground < level);
-        let water_m = body_m.into_iter().chain(sea_m).reduce(f32::max);
+        let water_m = spot.water_m().into_iter().chain(sea_m).reduce(f32::max);
         let can_grow = water_m.is_none()
             && scene
                 .exclude
@@ -120,23 +114,18 @@ impl World {
                 .all(|shape| shape.signed_distance(point_m) >= 0.0);
         let mut stand = Stand::default();
         if can_grow {
-            let weights = corners.map(|([x, z], weight)| (chunk.species_at(x, z), weight));
-            let shares = (0..scene.species.len()).map(|index| {
-                let terms = weights
-                    .iter()
-                    .map(|(bytes, weight)| weight * f32::from(bytes[index]));
-                terms.sum::<f32>() / 255.0
-            });
+            let shares = (0..scene.species.len())
+                .map(|index| spot.blend(|chunk, at| chunk.species(at)[index]) / 255.0);
             stand = Stand::of(
                 scene,
                 point_m,
                 shares,
-                blend(&|sample| sample.stature) / UNIT_GAIN,
+                spot.blend(|chunk, at| chunk.samples[at].stature) / UNIT_GAIN,
             );
         }
         Ok(Point {
             ground_m: ground,
-            normal: normal(key, &chunk, cells),
+            normal: spot.normal(),
             water_m,
             material: material.map(|(name, _)| name.clone()).unwrap_or_default(),
             species: stand.species,
@@ -145,15 +134,4 @@ impl World {
             wind_m_s: wind::velocity(&scene.wind, scene.seed, point_m, time_s),
         })
     }
-}
-
-/// The smooth normal: that of the samples, interpolated.
-fn normal(key: ChunkKey, chunk: &Chunk, cells: Vec2) -> Vec3 {
-    let fall = |([x, z], weight): ([i32; 2], f32)| {
-        let along_x = chunk.height(x - 1, z) - chunk.height(x + 1, z);
-        let along_z = chunk.height(x, z - 1) - chunk.height(x, z + 1);
-        Vec2::new(along_x, along_z) * weight
-    };
-    let fall: Vec2 = Chunk::corners(cells).into_iter().map(fall).sum();
-    Vec3::new(fall.x, 2.0 * key.spacing_m() as f32, fall.y).normalize()
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::normal;
+use super::spot::normal_of;
 use crate::Camera;
 use crate::math::camera::heading;
 use crate::world::chunk::ground_shares;
@@ -211,8 +211,9 @@ impl World {
             return Ok(None);
         }
         let ground_m = chunk.surface_height(cells);
-        let mut footing =
-            grass - 2.0 * (1.0 - normal(key, &chunk, cells).y) - chunk.shade_near(cells);
+        let mut footing = grass
+            - 2.0 * (1.0 - normal_of(chunk.fall(cells, key.spacing_m() as f32)).y)
+            - chunk.shade_near(cells);
 
         if self.is_wooded() && !self.is_sunlit(level, point_m, ground_m)? {
             footing -= SHADOW_PENALTY;

@@ -12,6 +12,7 @@ use super::sites;
 use crate::math::hash::mix;
 use crate::math::rng::Rng;
 use crate::scene::{LayoutPart, Shape};
+use crate::world::polyline::Polyline;
 use crate::world::shape::{Rect, Segment};
 
 /// The strip along a field's boundary that is not sown.
@@ -24,6 +25,7 @@ const BEYOND_M: f64 = 1e6;
 const BOUNDARY_TOLERANCE_M: f64 = 0.5;
 /// The width of the paths of boundaries and gates.
 const BOUNDARY_WIDTH_M: f32 = 2.0;
+const RUT_WIDTH_M: f32 = 0.3;
 
 /// All that a settlement has laid out. It is a function of the keys, the seed and the land alone.
 #[derive(Debug, Default, PartialEq)]
@@ -54,10 +56,20 @@ impl Layout {
         };
         let numbers = &mut rng(4);
         for road in &roads {
-            let (number, points) = (numbers.between(0.0, 1.0), road.line.points());
-            for first in (0..points.len() - 1).step_by(SEGMENTS_A_PATH) {
-                let points = &points[first..points.len().min(first + SEGMENTS_A_PATH + 1)];
-                layout.add(LayoutPart::Roads, number, path(points, keys.road_width));
+            let number = numbers.between(0.0, 1.0);
+            layout.add_paths(
+                LayoutPart::Roads,
+                number,
+                road.line.points(),
+                keys.road_width,
+            );
+            for side in [-1.0, 1.0] {
+                layout.add_paths(
+                    LayoutPart::Ruts,
+                    number,
+                    &rut(&road.line, side),
+                    RUT_WIDTH_M,
+                );
             }
         }
         for plot in layout.plots.clone() {
@@ -146,6 +158,13 @@ impl Layout {
         self.features.push((part, number, shape));
     }
 
+    fn add_paths(&mut self, part: LayoutPart, number: f32, points: &[DVec2], width_m: f32) {
+        for first in (0..points.len() - 1).step_by(SEGMENTS_A_PATH) {
+            let points = &points[first..points.len().min(first + SEGMENTS_A_PATH + 1)];
+            self.add(part, number, path(points, width_m));
+        }
+    }
+
     /// The shapes of a part whose numbers lie in a range, each grown by a margin.
     pub(super) fn shapes(
         &self,
@@ -156,6 +175,18 @@ impl Layout {
         let picked = (self.features.iter()).filter(|it| it.0 == part && (from..to).contains(&it.1));
         picked.filter_map(|it| grown(&it.2, margin_m)).collect()
     }
+}
+
+/// The line of the wheels on one side of a road, -1 or 1. No driver keeps quite to the middle.
+fn rut(road: &Polyline, side: f64) -> Vec<DVec2> {
+    const HALF_TRACK_M: f64 = 0.78;
+    const STEP_M: f64 = 4.0;
+    const WANDER_M: f64 = 0.09;
+    let point_m = |along_m: f64| {
+        let wander_m = WANDER_M * ((along_m / 3.1).sin() + (along_m / 7.7).sin());
+        road.at(along_m) + road.direction(along_m, STEP_M).perp() * (side * HALF_TRACK_M + wander_m)
+    };
+    road.stations(STEP_M).map(point_m).collect()
 }
 
 /// `None` for a polygon that shrinks to nothing.

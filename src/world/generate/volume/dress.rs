@@ -11,7 +11,7 @@ use crate::model::{bounds, compact, pack_normal, pieces, unorm};
 use crate::scene::MAX_SPECIES;
 use crate::world::CHUNK_CELLS;
 use crate::world::Chunk;
-use crate::world::chunk::ground_shares;
+use crate::world::chunk::{ground_shares, sample_index};
 use crate::world::features::{Rock, RockVertex, STEPS_A_VOXEL, VOXELS_A_CELL};
 use crate::world::generate::land::Land;
 
@@ -144,14 +144,14 @@ fn vertex(
             let at = Place::new(field.key, point_m.xz())
                 .nearest()
                 .clamp(IVec2::ZERO, IVec2::splat(CHUNK_CELLS as i32));
-            let land = chunk.sample(at.x, at.y);
+            let materials = chunk.materials(sample_index(at.x, at.y));
             let species = ground_shares(chunk.species_at(at.x, at.y), guests);
             let share = species
                 .iter()
                 .map(|&share| f32::from(share) / 255.0)
                 .sum::<f32>();
             (
-                strongest(&land.materials),
+                strongest(&materials),
                 0.5,
                 // Where none grows, it is the last that every chunk has a weight for.
                 strongest(

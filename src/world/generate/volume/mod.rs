@@ -19,8 +19,9 @@ use self::layer::Layer;
 use super::index::RectIndex;
 use super::land::Land;
 use crate::scene::Scene;
-use crate::world::chunk::{HEIGHTS_SIDE, SAMPLES_SIDE};
+use crate::world::chunk::{HEIGHTS_SIDE, MaterialWeights, SAMPLES_SIDE};
 use crate::world::generate::map::MapReader;
+use crate::world::shape::Rect;
 use crate::world::{Chunk, ChunkKey, Error};
 
 /// Rock this far above the ground covers it, in cells.
@@ -51,6 +52,11 @@ impl Volumes {
         })
     }
 
+    /// The ground on which rock may stand.
+    pub fn footprints(&self) -> Vec<Rect> {
+        self.layers.iter().flat_map(Layer::footprints).collect()
+    }
+
     /// Adds the rock to `chunk`, lowers its ground into any cuts and clears the grass that rock
     /// covers. Returns, for each sample, whether rock stands anywhere above it; nothing if none does.
     pub fn build(&self, key: ChunkKey, land: &Land, chunk: &mut Chunk) -> Result<Vec<bool>, Error> {
@@ -77,13 +83,9 @@ impl Volumes {
             if is_cut
                 && let Some((layer, _)) = field.layer_at(point_m.extend(ground_m.into()).xzy())
             {
-                chunk.samples[index].materials = std::array::from_fn(|index| {
-                    if index == usize::from(layer.material) {
-                        255
-                    } else {
-                        0
-                    }
-                });
+                let mut weights = MaterialWeights::default();
+                weights[usize::from(layer.material)] = 255;
+                chunk.set_materials(index, &weights);
             }
             let top_m = field.span_m(&column).0[1];
             let step_m = 2.0 * field.voxel_m;

@@ -9,7 +9,7 @@ use super::Document;
 use super::canvas::{Layer, brightness, grey};
 use crate::Result;
 
-pub const RADII_M: std::ops::RangeInclusive<f32> = 0.5..=64.0;
+pub const RADII_M: std::ops::RangeInclusive<f32> = 0.125..=64.0;
 /// How fast the ground rises at the centre of a full-strength brush, in radii a second.
 const RISE_RADII_PER_S: f32 = 0.6;
 /// How fast density and smoothing near their goals at full strength, as a rate a second.

@@ -103,14 +103,15 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// A blank canvas about a point, with a pixel on each sample of the ground.
-    pub fn blank(layer: Layer, about_m: DVec2) -> Self {
+    /// A blank canvas about a point, with a pixel on each sample of the ground at `terrain.resolution`.
+    pub fn blank(layer: Layer, about_m: DVec2, resolution_m: Option<f32>) -> Self {
+        let pixel_m = f64::from(resolution_m.unwrap_or(1.0)).log2().ceil().exp2();
         let side = 2 * GROWTH_PIXELS as u32;
         Self {
             layer,
             pixels: ImageBuffer::from_pixel(side, side, layer.blank()),
-            corner_m: about_m.round() - f64::from(GROWTH_PIXELS) - 0.5,
-            pixel_m: DVec2::ONE,
+            corner_m: about_m.round() - (f64::from(GROWTH_PIXELS) + 0.5) * pixel_m,
+            pixel_m: DVec2::splat(pixel_m),
         }
     }
 

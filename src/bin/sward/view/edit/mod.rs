@@ -185,9 +185,10 @@ impl Document {
                 state.canvases[index].get_or_insert_with(|| canvas.clone());
             }
         }
+        let resolution_m = self.state.scene.terrain.resolution;
         let canvas = &mut self.change().canvases[index];
         Ok(Arc::make_mut(canvas.get_or_insert_with(|| {
-            Arc::new(Canvas::blank(layer, about_m))
+            Arc::new(Canvas::blank(layer, about_m, resolution_m))
         })))
     }
 
