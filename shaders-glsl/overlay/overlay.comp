@@ -20,6 +20,9 @@ vec3 palette(uint index) { return rgb(uint[](DYE_0, DYE_1, DYE_2, DYE_3, DYE_4, 
 // Each further eight are blends of two dyes, as in the legend.
 vec3 entry_dye(uint kind) { return mix(palette(kind), palette(kind + kind / 8u), 0.5); }
 
+// The first two dyes are the blades'. Each level of fine ground is a darker shade of level 0's.
+vec3 level_dye(int level) { return palette(max(level, 0) + 2) * pow(0.6, float(max(-level, 0))); }
+
 bool shows(uint overlay) { return (overlay_frame.bits & overlay) != 0u; }
 
 // Recolours a pixel and keeps its shading.
@@ -137,7 +140,7 @@ void main() {
     }
     if (shows(OVERLAY_LOD)) {
         Lod lod = mesh_lod(point);
-        vec3 dye = mix(palette(lod.level + 2), palette(lod.level + 3), lod.blend);
+        vec3 dye = mix(level_dye(lod.level), level_dye(lod.level + 1), lod.blend);
         if (is_grass) dye = mix(palette(0), palette(1), root.coarseness);
         color = dyed(color, dye);
     }

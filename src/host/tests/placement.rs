@@ -190,7 +190,9 @@ fn a_rut_is_drawn_with_roots_in_it_and_the_last_of_many_materials_beside_it() {
         let (pixels, luminances) = (rig.pixels(), rig.luminances());
         let ground = (pixels.iter().zip(luminances))
             .filter(|it| it.0.is(shaders::KIND_TERRAIN))
-            .filter_map(|(pixel, luminance)| Some((pixel.position?, luminance)));
+            .filter_map(|(pixel, luminance)| Some((pixel.position?, luminance)))
+            // Farther off, the finest level has begun to blend into the next.
+            .filter(|(at, _)| at.xz().distance(center) < 7.0);
         let errors_m = ground.clone().map(|(at, _)| at.y - rig.ground(at.xz()));
         check("drawn ground's error", most(errors_m), ..0.01);
         let strip = |z: f64| {

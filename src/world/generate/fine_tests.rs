@@ -96,7 +96,10 @@ fn a_narrow_path_and_a_fine_mask_keep_their_edges() {
         ("soil", None)
     );
     assert_eq!([query(0.2).material, query(0.8).material], ["turf", "turf"]);
-    assert_eq!(query(0.9).grass_height_m, query(0.1).grass_height_m);
+    let mut pathless = world.scene().clone();
+    pathless.set("materials.soil=none").unwrap();
+    let beside = World::open(pathless).unwrap().query(0.9, 3.3, 0.0).unwrap();
+    assert!((query(0.9).cover - beside.cover).abs() < 1e-4 && beside.cover > 0.0);
     for stripe in 0..32 {
         let material = query(100.125 + 0.25 * f64::from(stripe)).material;
         assert_eq!(material, ["turf", "sand"][stripe as usize % 2]);
