@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex};
 
-use glam::DVec3;
+use glam::{DVec3, IVec2};
 
 use super::*;
 use crate::world::chunk::{HEIGHTS_SIDE, SAMPLES_SIDE};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, Vec2, Vec3};
 
 use crate::world::chunk::sample_index;
+use crate::world::quadtree::FINE_LEVELS;
 use crate::world::{Chunk, ChunkKey, Error, World};
 
 /// One chunk's part in a [`Spot`].
@@ -17,12 +18,12 @@ struct Part {
 }
 
 /// A point of the ground. Its parts are the finest first, and their shares sum to 1.
-pub struct Spot(Vec<Part>);
+pub struct Spot([Option<Part>; 1 + FINE_LEVELS]);
 
 impl Spot {
     pub fn at(world: &World, point_m: DVec2) -> Result<Self, Error> {
         let mut left = 1.0;
-        let part = |(key, chunk): (ChunkKey, Arc<Chunk>)| {
+        let mut part = |(key, chunk): (ChunkKey, Arc<Chunk>)| {
             let cells = key.cells_to(point_m);
             let share = left * chunk.presence_at(cells);
             left -= share;
@@ -33,25 +34,30 @@ impl Spot {
                 share,
             }
         };
-        let chunks = world.chunks_at(point_m)?;
-        Ok(Self(chunks.into_iter().rev().map(part).collect()))
+        let mut chunks = world.chunks_at(point_m)?;
+        chunks.reverse();
+        Ok(Self(chunks.map(|chunk| chunk.map(&mut part))))
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.0.iter().flatten()
     }
 
     pub fn height_m(&self) -> f32 {
         let term = |part: &Part| part.share * part.chunk.surface_height(part.cells);
-        self.0.iter().map(term).sum()
+        self.parts().map(term).sum()
     }
 
     /// The height of any lake or river. Fine chunks hold no water.
     pub fn water_m(&self) -> Option<f32> {
-        let Part { chunk, cells, .. } = self.0.last()?;
+        let Part { chunk, cells, .. } = self.parts().last()?;
         Some(chunk.surface_height(*cells) + chunk.water_depth_m(*cells)?)
     }
 
     /// The smooth normal: that of the samples, interpolated.
     pub fn normal(&self) -> Vec3 {
         let term = |part: &Part| part.share * part.chunk.fall(part.cells, part.spacing_m);
-        normal_of(self.0.iter().map(term).sum())
+        normal_of(self.parts().map(term).sum())
     }
 
     /// Interpolates a byte of the samples, which is given a chunk and the index of one.
@@ -62,7 +68,7 @@ impl Spot {
             };
             Chunk::corners(part.cells).map(term).iter().sum()
         };
-        self.0.iter().map(|part| part.share * in_part(part)).sum()
+        self.parts().map(|part| part.share * in_part(part)).sum()
     }
 }
 

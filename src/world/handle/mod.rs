@@ -1,24 +1,21 @@
 //! A scene joined to the source of its ground.
 
+mod chunks;
+
 use std::collections::VecDeque;
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, Weak};
 
 use glam::DVec2;
 
 use super::generate::{Generator, Images, Layout, MapReader, same_ground};
-use super::quadtree::{LEVELS, REACH_M};
-use super::retry::{Complaints, Retries};
+use super::retry::Complaints;
 use super::shape::Rect;
-use super::source::load_checked;
 use super::{Chunk, ChunkKey, ChunkSource, Error, HeightSource};
 use crate::import::FileStamp;
 use crate::import::height::HeightFile;
 use crate::scene::{Scene, Terrain};
-
-/// Chunks kept for queries: 6 MB, enough for half a kilometre square.
-const CACHED_CHUNKS: usize = 64;
 
 /// A scene with its ground. It needs no GPU, and clones share everything.
 #[derive(Clone)]
@@ -251,124 +248,6 @@ impl World {
             (alike, area) if alike.as_ptr() == Arc::as_ptr(&earlier.ground) => *area,
             _ => Rect::EVERYWHERE,
         }
-    }
-
-    /// The chunk of `level` that holds a point, or the finest above it that the source has.
-    pub(super) fn chunk_at(
-        &self,
-        level: usize,
-        point_m: DVec2,
-    ) -> Result<(ChunkKey, Arc<Chunk>), Error> {
-        let DVec2 { x, y: z } = point_m;
-        if !point_m.abs().cmple(DVec2::splat(REACH_M)).all() {
-            return Err(Error::Invalid(format!(
-                "{x},{z} is not in the world; give X and Z within {REACH_M} m of its centre"
-            )));
-        }
-        for key in (level..LEVELS).map(|level| ChunkKey::containing(level, point_m)) {
-            if let Some(chunk) = self.cached(key)? {
-                return Ok((key, chunk));
-            }
-        }
-        Err(Error::Invalid(format!(
-            "this world has no ground at {x},{z}; choose a point nearer its centre"
-        )))
-    }
-
-    /// The keys of the fine chunks at a point, coarse ones first, given the chunk of level 0 there.
-    fn fine_keys(&self, base: &Chunk, point_m: DVec2) -> impl Iterator<Item = ChunkKey> + use<> {
-        let listed = base.fine;
-        (LEVELS..LEVELS + self.fine_levels())
-            .map(move |level| ChunkKey::containing(level, point_m))
-            .take_while(move |&key| listed.has(key))
-    }
-
-    /// The chunk that [`Self::chunk_at`] gives for level 0, then any fine ones over it.
-    pub(super) fn chunks_at(&self, point_m: DVec2) -> Result<Vec<(ChunkKey, Arc<Chunk>)>, Error> {
-        let mut chunks = vec![self.chunk_at(0, point_m)?];
-        for key in self.fine_keys(&chunks[0].1, point_m) {
-            chunks.extend(self.cached(key)?.map(|chunk| (key, chunk)));
-        }
-        Ok(chunks)
-    }
-
-    /// Whether a query at a point would not wait for a network. If it would, a thread starts on it.
-    pub(super) fn is_at_hand(&self, point_m: DVec2) -> bool {
-        if self.ground.source.patience().is_zero() {
-            return true;
-        }
-        let cache = self
-            .ground
-            .cache
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let find = |key: ChunkKey| cache.iter().find(|entry| entry.0 == key);
-        let is_cached = (0..LEVELS)
-            .map_while(|level| find(ChunkKey::containing(level, point_m)))
-            .find_map(|entry| entry.1.as_deref())
-            .is_some_and(|base| self.fine_keys(base, point_m).all(|key| find(key).is_some()));
-        if !is_cached && !self.ground.is_fetching.swap(true, Ordering::Relaxed) {
-            let world = self.clone();
-            let spawned = std::thread::Builder::new().spawn(move || {
-                // A failure has been told already.
-                let _ = world.chunks_at(point_m);
-                world.ground.is_fetching.store(false, Ordering::Relaxed);
-            });
-            self.ground
-                .is_fetching
-                .fetch_and(spawned.is_ok(), Ordering::Relaxed);
-        }
-        is_cached
-    }
-
-    /// Loads a chunk, trying for as long as the source says is worth while.
-    pub(crate) fn load(&self, key: ChunkKey) -> Result<Option<Chunk>, Error> {
-        let mut retries = Retries::new();
-        loop {
-            match load_checked(&*self.ground.source, key) {
-                Err(cause) => self.wait_to_retry(cause, &mut retries)?,
-                loaded => return loaded,
-            }
-        }
-    }
-
-    /// Sleeps after a failed load, or gives its cause back if the source's patience has run out.
-    pub(super) fn wait_to_retry(&self, cause: Error, retries: &mut Retries) -> Result<(), Error> {
-        let patience = self.ground.source.patience();
-        if !patience.is_zero() {
-            self.complain(&cause);
-        }
-        if retries.wait(patience) {
-            Ok(())
-        } else {
-            Err(cause)
-        }
-    }
-
-    /// Tells the user of a failed load that will be tried again, unless they know already.
-    pub(super) fn complain(&self, cause: &Error) {
-        self.ground.complaints.tell(cause);
-    }
-
-    fn cached(&self, key: ChunkKey) -> Result<Option<Arc<Chunk>>, Error> {
-        let lock = || {
-            self.ground
-                .cache
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        let mut cache = lock();
-        if let Some(index) = cache.iter().position(|entry| entry.0 == key) {
-            cache.make_contiguous()[..=index].rotate_right(1);
-            return Ok(cache[0].1.clone());
-        }
-        // Other threads' queries go on while this one loads.
-        drop(cache);
-        let chunk = self.load(key)?.map(Arc::new);
-        let mut cache = lock();
-        cache.truncate(CACHED_CHUNKS - 1);
-        cache.push_front((key, chunk.clone()));
-        Ok(chunk)
     }
 }
 
