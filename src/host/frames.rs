@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use ash::vk;
 
-use super::Gpu;
 use super::guard::Guard;
+use super::{Gpu, Preload};
 use crate::gpu::{self, Commands, Owned, Recorder};
 use crate::render::{Error, Renderer, View};
 
@@ -95,7 +95,7 @@ fn reached(timeline: &Owned<vk::Semaphore>, value: u64) -> vk::SemaphoreSubmitIn
 }
 
 impl Frames {
-    pub fn new(gpu: &Gpu, world: &crate::world::World, size: glam::UVec2) -> Result<Self, Error> {
+    pub fn new(gpu: &Gpu, preload: Preload, size: glam::UVec2) -> Result<Self, Error> {
         let device = &gpu.device;
         let frame = |name: &str| -> gpu::Result<Frame> {
             Ok(Frame {
@@ -111,7 +111,7 @@ impl Frames {
             // SAFETY: the semaphore is new.
             Ok(unsafe { Owned::new(device, name, device.raw.create_semaphore(&info, None)?) })
         };
-        let mut renderer = Renderer::on(device.clone(), FRAMES_IN_FLIGHT, world, size)?;
+        let mut renderer = preload.0(device.clone(), FRAMES_IN_FLIGHT, size)?;
         Ok(Self {
             gpu: gpu.clone(),
             guard: Guard::new(gpu, &mut renderer),

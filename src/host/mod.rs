@@ -16,6 +16,7 @@ mod picture;
 mod pipeline_cache;
 #[cfg(feature = "window")]
 mod pre_rotation;
+mod preload;
 mod promoted;
 #[cfg(feature = "window")]
 mod surface;
@@ -32,5 +33,6 @@ pub use offscreen::{Offscreen, render_still};
 pub use onscreen::Onscreen;
 pub use paint::{Atlas, Corner, Painting};
 pub use picture::{Picture, Radiance};
+pub use preload::Preload;
 #[cfg(feature = "window")]
 pub use surface::Surface;

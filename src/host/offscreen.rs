@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::frames::{Frames, Presentation};
 use super::paint::Painter;
-use super::{Gpu, GpuOptions, Painting, Picture, Radiance};
+use super::{Gpu, GpuOptions, Painting, Picture, Preload, Radiance};
 use crate::Camera;
 use crate::gpu::{Access, Buffer, Image};
 use crate::render::{Error, Renderer, View};
@@ -24,8 +24,13 @@ pub struct Offscreen {
 impl Offscreen {
     /// Prepares to draw `world` at a size in pixels.
     pub fn new(gpu: &Gpu, world: &World, size: UVec2) -> Result<Self, Error> {
+        Self::preloaded(gpu, Preload::start(world), size)
+    }
+
+    /// As [`Self::new`], for a world that has had a head start.
+    pub fn preloaded(gpu: &Gpu, preload: Preload, size: UVec2) -> Result<Self, Error> {
         Ok(Self {
-            frames: Frames::new(gpu, world, size)?,
+            frames: Frames::new(gpu, preload, size)?,
             painter: Painter::default(),
         })
     }

@@ -7,7 +7,7 @@ use glam::UVec2;
 use super::frames::{FRAMES_IN_FLIGHT, Frames};
 use super::paint::Painter;
 use super::swapchain::{Swapchain, Wish};
-use super::{Gpu, Painting, Picture, Surface};
+use super::{Gpu, Painting, Picture, Preload, Surface};
 use crate::render::{Error, Renderer, View};
 use crate::world::World;
 
@@ -31,12 +31,20 @@ impl Onscreen {
     /// # Panics
     /// If they come from different calls.
     pub fn new(gpu: &Gpu, surface: Surface, world: &World) -> Result<Self, Error> {
+        Self::preloaded(gpu, surface, Preload::start(world))
+    }
+
+    /// As [`Self::new`], for a world that has had a head start.
+    ///
+    /// # Panics
+    /// As for [`Self::new`].
+    pub fn preloaded(gpu: &Gpu, surface: Surface, preload: Preload) -> Result<Self, Error> {
         assert!(
             surface.functions.instance() == gpu.instance.raw.handle(),
             "the surface is not this GPU's"
         );
         Ok(Self {
-            frames: Frames::new(gpu, world, UVec2::ONE)?,
+            frames: Frames::new(gpu, preload, UVec2::ONE)?,
             painters: Default::default(),
             swapchain: Swapchain::new(gpu, surface)?,
             before_present: None,

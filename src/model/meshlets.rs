@@ -2,8 +2,11 @@
 
 use std::io::Cursor;
 
+use bytemuck::Zeroable;
 use glam::{Vec3, Vec4};
 use meshopt::{PositionDataAdapter, VertexDataAdapter};
+
+use super::Vertex;
 
 /// The most vertices, and the most triangles, in a meshlet.
 pub(crate) const MESHLET_SIZE: usize = 64;
@@ -12,6 +15,10 @@ const CONE_WEIGHT: f32 = 0.0;
 /// Triangles are grouped this many at a time, since the work grows with the square of the number
 /// that share a vertex, and a file may have any number.
 const BATCH_TRIANGLES: usize = 256 * MESHLET_SIZE;
+
+/// A meshlet's vertices as the GPU reads them. The row is full whether they are used or not, so that
+/// one range addresses meshlets and vertices.
+pub(crate) type Row = [Vertex; MESHLET_SIZE];
 
 /// A few neighbouring triangles of a mesh.
 #[derive(Debug)]
@@ -33,6 +40,15 @@ impl Meshlet {
     /// Indices into [`Self::vertices`].
     pub fn triangles(&self) -> &[[u8; 3]] {
         &self.triangles[..self.triangle_count]
+    }
+
+    /// `vertex` gives the mesh's vertex of an index.
+    pub fn row(&self, vertex: impl Fn(usize) -> Vertex) -> Row {
+        let mut row = [Vertex::zeroed(); MESHLET_SIZE];
+        for (slot, &index) in row.iter_mut().zip(self.vertices()) {
+            *slot = vertex(index as usize);
+        }
+        row
     }
 
     fn new(built: meshopt::Meshlet, positions: &[Vec3]) -> Self {

@@ -7,11 +7,11 @@ mod meshlets;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use image::RgbaImage;
 
 pub(crate) use lods::{compact, pieces};
-pub(crate) use meshlets::{MESHLET_SIZE, Meshlet, build_meshlets};
+pub(crate) use meshlets::{MESHLET_SIZE, Meshlet, Row, build_meshlets};
 
 /// A corner of a triangle, laid out as the GPU reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -267,6 +267,18 @@ pub(crate) fn bounds(points: impl IntoIterator<Item = Vec3>) -> (Vec3, Vec3) {
     points
         .into_iter()
         .fold(empty, |(min, max), point| (min.min(point), max.max(point)))
+}
+
+/// A sphere about the middle of the box round some points, as its centre and radius. A model's sphere
+/// also sets its level of detail and the softness of its shadows.
+pub(crate) fn sphere_round(points: impl Iterator<Item = Vec3> + Clone) -> Vec4 {
+    let (min, max) = bounds(points.clone());
+    let center = min.midpoint(max);
+    center.extend(
+        points
+            .map(|point| point.distance(center))
+            .fold(0.0, f32::max),
+    )
 }
 
 /// Interchangeable shapes that share their materials.

@@ -1,10 +1,12 @@
 //! The faces of rock and meshes that grass grows on.
 
-use glam::{Vec3, Vec3Swizzles};
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, Vec3, Vec3Swizzles, Vec4};
 
 use super::ChunkKey;
 use super::features::Rock;
-use crate::model::unorm;
+use crate::math::hash::mix;
+use crate::model::{sphere_round, unorm};
 use crate::scene::MeshGrass;
 
 /// One group of GPU lanes plants an emitter, so longer triangles are halved until they are this short.
@@ -14,6 +16,8 @@ const MAX_EMITTERS: f32 = 40_000.0;
 
 /// Bounds what a baked chunk can make a client allocate. Dense rock has a tenth as many.
 const MAX_ROCK_EMITTERS: usize = 1 << 19;
+/// Emitters are culled in runs of this many.
+pub(crate) const BATCH_EMITTERS: usize = 128;
 
 /// A triangle of grass, wound anticlockwise from above.
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +64,54 @@ impl EmitterTriangle {
         }
         for half in halves {
             half.divide(edge_m, emitters);
+        }
+    }
+}
+
+/// An emitter, laid out as the GPU reads it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct PackedEmitter {
+    pub a: Vec3,
+    pub seed: u32,
+    pub b: Vec3,
+    /// One for each corner, then the share at which the grass has its full height.
+    pub shares: [u8; 4],
+    pub c: Vec3,
+    pub species: u32,
+}
+
+/// The emitters of one mesh or chunk, ready to upload and to cull.
+#[derive(Debug)]
+pub(crate) struct PackedEmitters {
+    pub emitters: Vec<PackedEmitter>,
+    /// Round each run of [`BATCH_EMITTERS`].
+    pub spheres: Vec<Vec4>,
+}
+
+impl PackedEmitters {
+    /// The corners count from `origin_m`, and the grass has its full height at `full_share`.
+    pub fn of(emitters: &[EmitterTriangle], origin_m: DVec3, full_share: u8) -> Self {
+        let pack = |emitter: &EmitterTriangle| {
+            let ([a, b, c], [first, second, third]) = (emitter.corners_m, emitter.shares);
+            // From its place, so that it grows the same blades whenever it is loaded.
+            let center = (origin_m + (a + b + c).as_dvec3()).to_array();
+            let seed = center
+                .iter()
+                .fold(0, |seed, along| mix(seed ^ (along * 1024.0) as i64 as u32));
+            PackedEmitter {
+                a,
+                b,
+                c,
+                seed,
+                shares: [first, second, third, full_share],
+                species: emitter.species.into(),
+            }
+        };
+        let sphere = |run: &[EmitterTriangle]| sphere_round(run.iter().flat_map(|it| it.corners_m));
+        Self {
+            emitters: emitters.iter().map(pack).collect(),
+            spheres: emitters.chunks(BATCH_EMITTERS).map(sphere).collect(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use serde_json::Value;
-use sward::host::Gpu;
+use sward::host::{Gpu, Preload};
 use sward::render::Shaders;
 use sward::scene::GrassMode;
 use sward::world::World;
@@ -43,7 +43,7 @@ fn measure(
     } else {
         (30, 100)
     };
-    let mut offscreen = draw.offscreen(gpu, world, shaders)?;
+    let mut offscreen = draw.offscreen(gpu, Preload::start(world), shaders)?;
     let flight = Flight::new(world, draw.fly)?;
     for index in 0..warm_up {
         let mut view = draw.view(

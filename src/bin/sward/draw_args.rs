@@ -1,11 +1,13 @@
 //! The flags that `view`, `render` and `bench` share.
 
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use clap::ValueEnum;
 use sward::Camera;
 use sward::glam::UVec2;
-use sward::host::{Gpu, GpuOptions, Offscreen};
+use sward::host::{Gpu, GpuOptions, Offscreen, Preload};
 use sward::render::{Overlay, Overlays, Raster, Shaders, View};
 use sward::world::World;
 
@@ -143,6 +145,21 @@ impl DrawArgs {
         options
     }
 
+    /// Opens the world and starts on it, while another thread opens the device.
+    pub fn open(&self) -> Result<(World, Preload, Gpu)> {
+        let open_gpu = || Gpu::new(&self.gpu_options());
+        thread::scope(|scope| {
+            let opening = thread::Builder::new().spawn_scoped(scope, open_gpu);
+            let world = self.scene_args().world()?;
+            let preload = Preload::start(&world);
+            let gpu = match opening {
+                Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+                Err(_) => open_gpu(),
+            };
+            Ok((world, preload, gpu?))
+        })
+    }
+
     /// What `--shaders` names, compiled.
     pub fn compile_shaders(&self) -> Result<Option<Shaders>> {
         Ok(self.shaders.as_deref().map(Shaders::compile).transpose()?)
@@ -152,11 +169,11 @@ impl DrawArgs {
     pub fn offscreen(
         &self,
         gpu: &Gpu,
-        world: &World,
+        preload: Preload,
         shaders: Option<Shaders>,
     ) -> Result<Offscreen> {
         let mut offscreen =
-            Offscreen::new(gpu, world, self.size.unwrap_or(UVec2::new(1920, 1080)))?;
+            Offscreen::preloaded(gpu, preload, self.size.unwrap_or(UVec2::new(1920, 1080)))?;
         if let Some(shaders) = shaders {
             offscreen.renderer_mut().set_shaders(shaders)?;
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use sward::host::{Gpu, Offscreen};
+use sward::host::Offscreen;
 use sward::render::{Overlays, View};
 
 use crate::capture::Capture;
@@ -72,9 +72,8 @@ pub fn run(
     draw.check_outputs(Some(&first))?;
     let shaders = draw.compile_shaders()?;
     let opened = Instant::now();
-    let world = draw.scene_args().world()?;
-    let gpu = Gpu::new(&draw.gpu_options())?;
-    let mut offscreen = draw.offscreen(&gpu, &world, shaders)?;
+    let (world, preload, gpu) = draw.open()?;
+    let mut offscreen = draw.offscreen(&gpu, preload, shaders)?;
     let mut capture = Capture::new(draw.capture_frame)?;
     let overlays = draw.overlays();
     let mut hud = (overlays != Overlays::default()).then(Hud::new);

@@ -1,22 +1,28 @@
 //! Keeps the emitters of rock and meshes on the GPU, and picks those in view. Only the compute queue
 //! touches them.
 
+use std::mem::offset_of;
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec2, Vec4, Vec4Swizzles};
 use range_alloc::RangeAllocator;
 
-use super::meshlets::sphere_round;
 use super::placed::Placed;
 use super::rock_pages::RockPages;
 use crate::gpu::Access::{ComputeRead, TransferWrite};
 use crate::gpu::shaders::{self, BATCH_EMITTERS, EmitterBatch, Frame, GrassFrame};
 use crate::gpu::{Buffer, Commands, Device, Result};
-use crate::math::hash::mix;
-use crate::world::Chunk;
-use crate::world::emitters::EmitterTriangle;
-use crate::world::paging::Page;
+use crate::world::emitters::{self, PackedEmitter, PackedEmitters};
+use crate::world::paging::{PackedRock, Page};
+
+const _: () = assert!(
+    emitters::BATCH_EMITTERS == BATCH_EMITTERS as usize
+        && size_of::<PackedEmitter>() == size_of::<shaders::EmitterTriangle>()
+        && offset_of!(PackedEmitter, seed) == offset_of!(shaders::EmitterTriangle, seed)
+        && offset_of!(PackedEmitter, shares) == offset_of!(shaders::EmitterTriangle, shares)
+        && offset_of!(PackedEmitter, species) == offset_of!(shaders::EmitterTriangle, species)
+);
 
 /// Room for the emitters of the rock within reach of grass.
 const ROCK_EMITTERS: usize = 1 << 18;
@@ -42,7 +48,7 @@ pub struct EmitterBatches {
     /// Empty until the first frame.
     placed: Vec<Plot>,
     /// By the index of their page.
-    rock: Vec<(usize, Arc<Chunk>, Plot)>,
+    rock: Vec<(usize, Arc<PackedRock>, Plot)>,
 }
 
 impl EmitterBatches {
@@ -80,12 +86,13 @@ impl EmitterBatches {
         grass_distance_m: f32,
     ) -> Result<()> {
         for mesh in &placed[self.placed.len()..] {
-            let plot = self.plant(commands, &mesh.emitters, mesh.origin_m, mesh.full_share)?;
+            let packed = PackedEmitters::of(&mesh.emitters, mesh.origin_m, mesh.full_share);
+            let plot = self.plant(commands, &packed, mesh.origin_m)?;
             self.placed.push(plot);
         }
-        let has_gone = |(index, chunk, _): &mut (usize, Arc<Chunk>, Plot)| {
+        let has_gone = |(index, packed, _): &mut (usize, Arc<PackedRock>, Plot)| {
             rock.get(*index)
-                .is_none_or(|held| !Arc::ptr_eq(&held.chunk, chunk))
+                .is_none_or(|held| !Arc::ptr_eq(&held.rock, packed))
         };
         for (.., plot) in self.rock.extract_if(.., has_gone) {
             if !plot.emitters.is_empty() {
@@ -94,13 +101,8 @@ impl EmitterBatches {
         }
         for (index, held) in rock.iter() {
             if held.start_m() < grass_distance_m && self.rock.iter().all(|known| known.0 != index) {
-                let plot = self.plant(
-                    commands,
-                    &held.chunk.features.rock.emitters(held.key),
-                    held.origin_m(),
-                    u8::MAX,
-                )?;
-                self.rock.push((index, held.chunk.clone(), plot));
+                let plot = self.plant(commands, &held.rock.emitters, held.origin_m())?;
+                self.rock.push((index, held.rock.clone(), plot));
             }
         }
         Ok(())
@@ -109,9 +111,8 @@ impl EmitterBatches {
     fn plant(
         &mut self,
         commands: &mut Commands,
-        emitters: &[EmitterTriangle],
+        PackedEmitters { emitters, spheres }: &PackedEmitters,
         origin_m: DVec3,
-        full_share: u8,
     ) -> Result<Plot> {
         // The allocator refuses empty ranges.
         if emitters.is_empty() {
@@ -123,36 +124,13 @@ impl EmitterBatches {
             );
             return Ok(Plot::default());
         };
-        let describe = |emitter: &EmitterTriangle| {
-            let ([a, b, c], [first, second, third]) = (emitter.corners_m, emitter.shares);
-            // From its place, so that it grows the same blades whenever it is loaded.
-            let center = (origin_m + (a + b + c).as_dvec3()).to_array();
-            let seed = center
-                .iter()
-                .fold(0, |seed, along| mix(seed ^ (along * 1024.0) as i64 as u32));
-            shaders::EmitterTriangle {
-                a,
-                b,
-                c,
-                seed,
-                shares: u32::from_le_bytes([first, second, third, full_share]),
-                species: emitter.species.into(),
-            }
-        };
         commands.barrier(&[(&self.emitters, ComputeRead, TransferWrite)]);
-        commands.upload_at(
-            &self.emitters,
-            range.start as usize,
-            &emitters.iter().map(describe).collect::<Vec<_>>(),
-        )?;
+        commands.upload_at(&self.emitters, range.start as usize, emitters)?;
         commands.barrier(&[(&self.emitters, TransferWrite, ComputeRead)]);
-        let spheres = emitters
-            .chunks(BATCH_EMITTERS as usize)
-            .map(|run| sphere_round(run.iter().flat_map(|emitter| emitter.corners_m)));
         Ok(Plot {
             origin_m,
             emitters: range,
-            spheres: spheres.collect(),
+            spheres: spheres.clone(),
         })
     }
 

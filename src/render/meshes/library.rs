@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use bytemuck::Zeroable;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::meshlets::{Meshlets, sphere_round};
+use super::meshlets::Meshlets;
 use super::texture_layers::TextureLayers;
 use crate::gpu::shaders::{
     self, MESH_LODS, MESH_MATERIAL_CROWN_NORMALS, MESH_MATERIAL_TWO_SIDED, MeshLod, MeshMaterial,
@@ -17,7 +17,7 @@ use crate::gpu::shaders::{
 };
 use crate::import::gltf::{self, ModelError};
 use crate::model::impostor::{self, Impostor};
-use crate::model::{self, MAX_LODS, Model, Wrap};
+use crate::model::{self, MAX_LODS, Model, Wrap, sphere_round};
 use crate::procedural::models;
 use crate::scene::{BuiltInModel, Scene};
 
@@ -91,18 +91,26 @@ pub struct Entry {
 }
 
 #[derive(Default)]
-pub struct Library(Vec<Entry>);
+pub struct Library {
+    entries: Vec<Entry>,
+    /// Made along with the models, so that no frame has to, and kept until a frame takes them.
+    tables: Mutex<Option<Tables>>,
+}
 
 /// What the GPU keeps of a library.
-#[derive(Default)]
 pub struct Tables {
-    pub meshlets: Meshlets,
+    /// Each run with the index of its first meshlet.
+    pub meshlets: Vec<(u32, Meshlets)>,
+    pub meshlet_count: usize,
     pub variants: Vec<Variant>,
     pub mesh_materials: Vec<MeshMaterial>,
-    pub colors: TextureLayers,
-    pub normals: TextureLayers,
+    /// These two are as [`TextureLayers::encode`] gives them.
+    pub colors: (u32, Vec<Vec<u8>>),
+    pub normals: (u32, Vec<Vec<u8>>),
     /// The layers of the atlas.
     pub impostors: Vec<Vec<u8>>,
+    /// The layers of the larger of `colors` and `normals`.
+    pub texture_count: usize,
 }
 
 impl Library {
@@ -126,13 +134,15 @@ impl Library {
             }
         }
         let known = |source: &Source| {
-            self.0.iter().find(|entry| {
+            self.entries.iter().find(|entry| {
                 entry.source == *source
                     && entry.modified == source.modified()
                     && entry.impostors.is_empty() != source.is_pictured(&pictured)
             })
         };
-        if sources.len() == self.0.len() && sources.iter().all(|source| known(source).is_some()) {
+        if sources.len() == self.entries.len()
+            && sources.iter().all(|source| known(source).is_some())
+        {
             return Ok(None);
         }
         let entry = |source: Source| {
@@ -151,24 +161,24 @@ impl Library {
             };
             let bake = |variant| Impostor::bake(variant, &model.mesh_materials);
             Ok(Entry {
-                impostors: variants.iter().map(bake).collect(),
+                impostors: variants.par_iter().map(bake).collect(),
                 source,
                 modified,
                 model: Arc::new(model),
             })
         };
-        Ok(Some(Self(
-            sources
-                .into_par_iter()
-                .map(entry)
-                .collect::<Result<_, _>>()?,
-        )))
+        let entries = sources.into_par_iter().map(entry);
+        let entries = entries.collect::<Result<Vec<_>, _>>()?;
+        Ok(Some(Self {
+            tables: Mutex::new(Some(Tables::of(&entries))),
+            entries,
+        }))
     }
 
     /// A model that the scene names, and where its variants lie in the tables.
     pub fn find(&self, source: &Source) -> Option<(&Model, Range<u32>)> {
         let mut end = 0;
-        self.0.iter().find_map(|entry| {
+        self.entries.iter().find_map(|entry| {
             let first = end;
             end += entry.model.variants.len() as u32;
             (entry.source == *source).then_some((&*entry.model, first..end))
@@ -188,29 +198,12 @@ impl Library {
     }
 
     pub fn has_impostors(&self) -> bool {
-        self.0.iter().any(|entry| !entry.impostors.is_empty())
+        self.entries.iter().any(|entry| !entry.impostors.is_empty())
     }
 
     pub fn tables(&self) -> Tables {
-        let mut tables = Tables::default();
-        tables.add_mesh_material(&model::MeshMaterial {
-            two_sided: true,
-            ..model::MeshMaterial::default()
-        });
-        for Entry {
-            model, impostors, ..
-        } in &self.0
-        {
-            let first_mesh_material = tables.mesh_materials.len();
-            model
-                .mesh_materials
-                .iter()
-                .for_each(|mesh_material| tables.add_mesh_material(mesh_material));
-            for (index, variant) in model.variants.iter().enumerate() {
-                tables.add_variant(variant, first_mesh_material, impostors.get(index));
-            }
-        }
-        tables
+        let mut tables = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+        tables.take().unwrap_or_else(|| Tables::of(&self.entries))
     }
 }
 
@@ -242,28 +235,78 @@ fn pack_wrap(axes: [Wrap; 2]) -> u32 {
     u | v << WRAP_BITS
 }
 
+fn describe_material(
+    mesh_material: &model::MeshMaterial,
+    [colors, normals]: &mut [TextureLayers; 2],
+) -> MeshMaterial {
+    let cutoff = mesh_material.cutoff.unwrap_or(0.0);
+    MeshMaterial {
+        color: mesh_material.color,
+        cutoff,
+        color_layer: colors.add(mesh_material.color_map.as_ref(), cutoff),
+        normal_layer: normals.add(mesh_material.normal_map.as_ref(), 0.0),
+        color_wrap: pack_wrap(mesh_material.color_wrap),
+        normal_wrap: pack_wrap(mesh_material.normal_wrap),
+        normal_scale: mesh_material.normal_scale,
+        gloss: mesh_material.gloss,
+        translucency: mesh_material.translucency,
+        flags: u32::from(mesh_material.two_sided) * MESH_MATERIAL_TWO_SIDED
+            + u32::from(mesh_material.crown_normals) * MESH_MATERIAL_CROWN_NORMALS,
+    }
+}
+
 impl Tables {
-    fn add_mesh_material(&mut self, mesh_material: &model::MeshMaterial) {
-        let cutoff = mesh_material.cutoff.unwrap_or(0.0);
-        self.mesh_materials.push(MeshMaterial {
-            color: mesh_material.color,
-            cutoff,
-            color_layer: self.colors.add(mesh_material.color_map.as_ref(), cutoff),
-            normal_layer: self.normals.add(mesh_material.normal_map.as_ref(), 0.0),
-            color_wrap: pack_wrap(mesh_material.color_wrap),
-            normal_wrap: pack_wrap(mesh_material.normal_wrap),
-            normal_scale: mesh_material.normal_scale,
-            gloss: mesh_material.gloss,
-            translucency: mesh_material.translucency,
-            flags: u32::from(mesh_material.two_sided) * MESH_MATERIAL_TWO_SIDED
-                + u32::from(mesh_material.crown_normals) * MESH_MATERIAL_CROWN_NORMALS,
-        });
+    fn of(entries: &[Entry]) -> Self {
+        let rock = model::MeshMaterial {
+            two_sided: true,
+            ..model::MeshMaterial::default()
+        };
+        let mut layers = Default::default();
+        let mut mesh_materials = vec![describe_material(&rock, &mut layers)];
+        // Each with its model's first material, and its impostor.
+        let mut variants = Vec::new();
+        for Entry {
+            model, impostors, ..
+        } in entries
+        {
+            for (index, variant) in model.variants.iter().enumerate() {
+                variants.push((variant, mesh_materials.len(), impostors.get(index)));
+            }
+            let own = model.mesh_materials.iter();
+            mesh_materials.extend(own.map(|it| describe_material(it, &mut layers)));
+        }
+        let cut = variants
+            .par_iter()
+            .map(|&(variant, first_mesh_material, _)| {
+                let lods = variant.lods.par_iter();
+                lods.map(|lod| Meshlets::of_parts(&lod.parts, first_mesh_material))
+                    .collect()
+            });
+        let (cut, (colors, normals)): (Vec<_>, _) = rayon::join(
+            || cut.collect(),
+            || rayon::join(|| layers[0].encode(), || layers[1].encode()),
+        );
+        let mut tables = Self {
+            meshlets: Vec::new(),
+            meshlet_count: 0,
+            variants: Vec::new(),
+            mesh_materials,
+            colors,
+            normals,
+            impostors: Vec::new(),
+            texture_count: layers[0].count().max(layers[1].count()),
+        };
+        for ((variant, _, impostor), lods) in variants.into_iter().zip(cut) {
+            tables.add_variant(variant, lods, impostor);
+        }
+        tables
     }
 
+    /// `lods` are as [`Meshlets::of_parts`] gives them.
     fn add_variant(
         &mut self,
         variant: &model::Variant,
-        first_mesh_material: usize,
+        lods: Vec<(Meshlets, u32)>,
         impostor: Option<&Impostor>,
     ) {
         let parts = variant.lods.iter().flat_map(|lod| &lod.parts);
@@ -282,13 +325,15 @@ impl Tables {
             (entry.impostor_size_m, entry.translucency) = (impostor.size_m, impostor.translucency);
             self.impostors.push(impostor.texels.as_flattened().into());
         }
-        for (lod, slot) in variant.lods.iter().zip(&mut entry.lods) {
-            let meshlets = self.meshlets.add(&lod.parts, first_mesh_material);
+        for ((lod, slot), (mut run, drawn)) in variant.lods.iter().zip(&mut entry.lods).zip(lods) {
             *slot = MeshLod {
-                first_meshlet: meshlets.start,
-                meshlet_count: meshlets.len() as u32,
+                first_meshlet: self.meshlet_count as u32,
+                meshlet_count: drawn,
                 error_m: lod.error_m,
             };
+            run.move_to(slot.first_meshlet);
+            self.meshlet_count += run.headers.len();
+            self.meshlets.push((slot.first_meshlet, run));
         }
         self.variants.push(entry);
     }

@@ -1,35 +1,20 @@
 //! Lays meshlets out as the GPU culls and draws them.
 
-use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use glam::{Vec2, Vec3, Vec4};
+use glam::Vec3;
 
 use crate::gpu::shaders::{MESHLET_SIZE, Meshlet};
-use crate::model::{self, NormalMapping, Part, Vertex, bounds};
-use crate::world::features::{Rock, RockVertex};
-use crate::world::paging::Page;
+use crate::model::{self, NormalMapping, Part, Row, Vertex};
+use crate::world::paging::PackedRock;
 
-const SIZE: usize = MESHLET_SIZE as usize;
-const _: () = assert!(SIZE == model::MESHLET_SIZE);
+const _: () = assert!(MESHLET_SIZE as usize == model::MESHLET_SIZE);
 
-/// Each meshlet has a full row of vertices, used or not, so that one range addresses both.
-#[derive(Default)]
+/// A run of meshlets that lie together in the pool.
 pub struct Meshlets {
     pub headers: Vec<Meshlet>,
-    pub vertices: Vec<[Vertex; SIZE]>,
-}
-
-/// A sphere about the middle of the box round some points, as its centre and radius. A model's sphere
-/// also sets its level of detail and the softness of its shadows.
-pub fn sphere_round(points: impl Iterator<Item = Vec3> + Clone) -> Vec4 {
-    let (min, max) = bounds(points.clone());
-    let center = min.midpoint(max);
-    center.extend(
-        points
-            .map(|point| point.distance(center))
-            .fold(0.0, f32::max),
-    )
+    pub vertices: Arc<[Row]>,
 }
 
 /// See `Meshlet` in `meshes/shared.glsl`.
@@ -42,74 +27,59 @@ fn as_vertex(mapping: NormalMapping) -> Vertex {
     }
 }
 
+fn header(meshlet: &model::Meshlet, mesh_material: u32) -> Meshlet {
+    let mut header = Meshlet {
+        sphere: meshlet.sphere,
+        mesh_material,
+        vertex_count: meshlet.vertices().len() as u32,
+        triangle_count: meshlet.triangles().len() as u32,
+        ..Meshlet::zeroed()
+    };
+    for (slot, &[a, b, c]) in header.triangles.iter_mut().zip(meshlet.triangles()) {
+        *slot = u32::from_le_bytes([a, b, c, 0]);
+    }
+    header
+}
+
 impl Meshlets {
-    /// Appends the meshlets of a level of detail, and returns where they are. After them come the
-    /// rows of any normal mappings, which no pass but shading reads.
-    pub fn add(&mut self, parts: &[Part], first_mesh_material: usize) -> Range<u32> {
-        let first = self.headers.len() as u32;
-        let mut mapped = Vec::new();
+    /// The meshlets of a level of detail, and how many of them are drawn. After those come the rows of
+    /// any normal mappings, which no pass but shading reads.
+    pub fn of_parts(parts: &[Part], first_mesh_material: usize) -> (Self, u32) {
+        let (mut cut, mut headers) = (Vec::new(), Vec::new());
         for part in parts {
             let positions: Vec<Vec3> = part.vertices.iter().map(|it| it.position_m).collect();
             let mesh_material = (first_mesh_material + part.mesh_material) as u32;
             for meshlet in model::build_meshlets(&positions, &part.indices) {
-                self.push(&meshlet, |index| part.vertices[index], mesh_material);
-                if !part.normal_mappings.is_empty() {
-                    mapped.push((self.headers.len() - 1, meshlet, part));
-                }
+                headers.push(header(&meshlet, mesh_material));
+                cut.push((meshlet, part));
             }
         }
-        let drawn = first..self.headers.len() as u32;
-        for (owner, meshlet, part) in mapped {
-            self.headers[owner].normal_mapping = self.headers.len() as u32;
-            self.push(&meshlet, |index| as_vertex(part.normal_mappings[index]), 0);
+        let mut mappings = Vec::new();
+        for (owner, (meshlet, part)) in cut.iter().enumerate() {
+            if !part.normal_mappings.is_empty() {
+                headers[owner].normal_mapping = headers.len() as u32;
+                headers.push(header(meshlet, 0));
+                mappings.push(meshlet.row(|index| as_vertex(part.normal_mappings[index])));
+            }
         }
-        drawn
+        let rows = (cut.iter()).map(|(meshlet, part)| meshlet.row(|index| part.vertices[index]));
+        let vertices = rows.chain(mappings).collect();
+        (Self { headers, vertices }, cut.len() as u32)
     }
 
-    fn push(
-        &mut self,
-        meshlet: &model::Meshlet,
-        vertex: impl Fn(usize) -> Vertex,
-        mesh_material: u32,
-    ) {
-        let mut row = [Vertex::zeroed(); SIZE];
-        for (slot, &index) in row.iter_mut().zip(meshlet.vertices()) {
-            *slot = vertex(index as usize);
+    /// It shares the rock's vertices.
+    pub fn of_rock(rock: &PackedRock, mesh_material: u32) -> Self {
+        Self {
+            headers: (rock.meshlets.iter().map(|it| header(it, mesh_material))).collect(),
+            vertices: rock.rows.clone(),
         }
-        let mut header = Meshlet {
-            sphere: meshlet.sphere,
-            mesh_material,
-            vertex_count: meshlet.vertices().len() as u32,
-            triangle_count: meshlet.triangles().len() as u32,
-            ..Meshlet::zeroed()
-        };
-        for (slot, &[a, b, c]) in header.triangles.iter_mut().zip(meshlet.triangles()) {
-            *slot = u32::from_le_bytes([a, b, c, 0]);
-        }
-        self.headers.push(header);
-        self.vertices.push(row);
     }
 
-    /// `rock` is that of the page's chunk.
-    pub fn of_rock(rock: &Rock, page: &Page, mesh_material: u32) -> Self {
-        let vertex = |rock: &RockVertex| Vertex {
-            position_m: rock.position_m(page.key),
-            normal: rock.normal,
-            material: rock.material,
-            uv: Vec2::ZERO,
-            color: [rock.shade; 3],
-            openness: rock.openness,
-            motion: [rock.species, rock.grass, 0, 0],
-        };
-        let mut meshlets = Self::default();
-        for meshlet in page.rock_meshlets.iter() {
-            meshlets.push(
-                meshlet,
-                |index| vertex(&rock.vertices[index]),
-                mesh_material,
-            );
+    /// Makes a run that counted from 0 fit to lie at `first` in the pool.
+    pub fn move_to(&mut self, first: u32) {
+        for header in self.headers.iter_mut().filter(|it| it.normal_mapping != 0) {
+            header.normal_mapping += first;
         }
-        meshlets
     }
 }
 
@@ -124,10 +94,10 @@ mod tests {
         let bytes = |corners: [Vertex; 3]| bytemuck::bytes_of(&corners).to_vec();
         for kind in [BuiltInModel::Boulder, BuiltInModel::Shrub] {
             for part in &models::generate(kind).variants[0].lods[0].parts {
-                let mut meshlets = Meshlets::default();
-                meshlets.add(std::slice::from_ref(part), 7 - part.mesh_material);
+                let (meshlets, _) =
+                    Meshlets::of_parts(std::slice::from_ref(part), 7 - part.mesh_material);
                 let mut found = Vec::new();
-                for (header, row) in meshlets.headers.iter().zip(&meshlets.vertices) {
+                for (header, row) in meshlets.headers.iter().zip(meshlets.vertices.iter()) {
                     assert_eq!(header.mesh_material, 7);
                     let row = &row[..header.vertex_count as usize];
                     for vertex in row {
@@ -147,6 +117,30 @@ mod tests {
                 found.sort();
                 assert!(!given.is_empty() && found == given, "{kind:?}");
             }
+        }
+    }
+
+    #[test]
+    fn a_run_finds_its_normal_mappings_wherever_it_lies() {
+        let plain = models::generate(BuiltInModel::Fern).variants[0].lods[0].parts[0].clone();
+        let mapping = |vertex: &Vertex| NormalMapping {
+            uv: vertex.uv,
+            tangent: -vertex.position_m,
+            is_mirrored: false,
+        };
+        let mapped = Part {
+            normal_mappings: plain.vertices.iter().map(mapping).collect(),
+            ..plain.clone()
+        };
+        let (mut run, drawn) = Meshlets::of_parts(&[plain, mapped], 0);
+        run.move_to(1000);
+        let half = drawn as usize / 2;
+        assert!(half > 0 && [run.headers.len(), run.vertices.len()] == [3 * half; 2]);
+        assert!(run.headers[..half].iter().all(|it| it.normal_mapping == 0));
+        for owner in half..2 * half {
+            let row = &run.vertices[run.headers[owner].normal_mapping as usize - 1000];
+            let mut pairs = row.iter().zip(&run.vertices[owner]);
+            assert!(pairs.all(|(mapping, vertex)| mapping.position_m == -vertex.position_m));
         }
     }
 }

@@ -28,7 +28,7 @@ use self::maps::{Maps, Outlook};
 use self::meshlets::Meshlets;
 use self::passes::Pipelines;
 use self::rock_pages::{Eye, RockPages, WINDOW_PAGES};
-use self::scenery::Scenery;
+pub use self::scenery::Scenery;
 use self::store::{Geometry, MESHLET_VERTEX_BYTES, Scratch, Sizes};
 use super::frame::{Plan, Table};
 use crate::gpu::shaders::{
@@ -134,7 +134,7 @@ impl Meshes {
     ) -> Result<(Geometry, RockPages)> {
         pending.meshlets.clear();
         let mut tables = scenery.library.tables();
-        let models = tables.meshlets.headers.len();
+        let models = tables.meshlet_count;
         let count = models
             + if scenery.has_volumes {
                 ROCK_MESHLETS
@@ -143,15 +143,13 @@ impl Meshes {
             };
         let limits = &device.limits;
         if count * MESHLET_VERTEX_BYTES > limits.max_storage_buffer_range as usize
-            || (tables.colors.count().max(tables.normals.count())).max(tables.impostors.len())
+            || tables.texture_count.max(tables.impostors.len())
                 > limits.max_image_array_layers as usize
         {
             return Err(Error::ModelsTooLarge);
         }
         let geometry = Geometry::new(device, &mut tables, count)?;
-        pending
-            .meshlets
-            .push((0, std::mem::take(&mut tables.meshlets)));
+        pending.meshlets.append(&mut tables.meshlets);
         pending.tables = Some(tables);
         Ok((geometry, RockPages::new(models as u32..count as u32)))
     }

@@ -8,11 +8,11 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles, Vec4};
 use range_alloc::RangeAllocator;
 
 use super::library::ROCK_MESH_MATERIAL;
-use super::meshlets::{Meshlets, sphere_round};
+use super::meshlets::Meshlets;
 use crate::gpu::shaders::{Instance, NO_MATERIAL, ROCK_BAND, ROCK_RANGE};
 use crate::math::smoothstep;
-use crate::world::paging::Page;
-use crate::world::{Chunk, ChunkKey, LEVELS};
+use crate::world::paging::{PackedRock, Page};
+use crate::world::{ChunkKey, LEVELS};
 
 /// Pages along the side of each level's window.
 const WINDOW_SIDE: usize = 8;
@@ -42,9 +42,8 @@ impl Eye {
 /// The rock of one chunk, on the GPU.
 pub struct Held {
     pub key: ChunkKey,
-    pub chunk: Arc<Chunk>,
+    pub rock: Arc<PackedRock>,
     meshlets: Range<u32>,
-    sphere: Vec4,
 }
 
 /// How a level of rock stands with its neighbours; see `meshes/rock_levels.glsl`.
@@ -82,10 +81,7 @@ impl RockPages {
         const KEPT_CELLS: f32 = 16.0;
         for (page, slot) in pages.iter().zip(&mut self.held) {
             let current = |held: &Held| {
-                page.chunk
-                    .as_ref()
-                    .is_some_and(|chunk| Arc::ptr_eq(chunk, &held.chunk))
-                    && held.key == page.key
+                (page.rock.as_ref()).is_some_and(|rock| Arc::ptr_eq(rock, &held.rock))
             };
             if let Some(held) =
                 slot.take_if(|held| !current(held) || !eye.sees(held.key, KEPT_CELLS))
@@ -96,19 +92,13 @@ impl RockPages {
         }
         // Coarse levels come first, so that a full pool costs detail and leaves no hole.
         for (page, slot) in pages.iter().zip(&mut self.held).rev() {
-            let Some(chunk) = page
-                .chunk
-                .as_ref()
-                .filter(|chunk| slot.is_none() && !chunk.features.rock.indices.is_empty())
-            else {
+            let Some(rock) = page.rock.as_ref().filter(|_| slot.is_none()) else {
                 continue;
             };
             if self.full || !eye.sees(page.key, 0.0) {
                 continue;
             }
-            let rock = &chunk.features.rock;
-            let meshlets = Meshlets::of_rock(rock, page, ROCK_MESH_MATERIAL);
-            let Ok(range) = self.room.allocate_range(meshlets.headers.len() as u32) else {
+            let Ok(range) = self.room.allocate_range(rock.meshlets.len() as u32) else {
                 log::debug!(
                     "no room for the rock of {:?}; a coarser level stands in",
                     page.key
@@ -116,17 +106,11 @@ impl RockPages {
                 self.full = true;
                 continue;
             };
-            let sphere = sphere_round(
-                rock.vertices
-                    .iter()
-                    .map(|vertex| vertex.position_m(page.key)),
-            );
-            uploads.push((range.start, meshlets));
+            uploads.push((range.start, Meshlets::of_rock(rock, ROCK_MESH_MATERIAL)));
             *slot = Some(Held {
                 key: page.key,
-                chunk: chunk.clone(),
+                rock: rock.clone(),
                 meshlets: range,
-                sphere,
             });
         }
         let mut reliefs = [1.0f32; LEVELS];
@@ -165,14 +149,12 @@ impl RockPages {
             let index = usize::from(child.level) * WINDOW_PAGES
                 + wrap(child.z) * WINDOW_SIDE
                 + wrap(child.x);
-            let is_drawn = |chunk: &Arc<Chunk>| {
-                chunk.features.rock.indices.is_empty() || self.held[index].is_some()
+            let is_drawn = |page: &Page| {
+                page.chunk.is_some() && (page.rock.is_none() || self.held[index].is_some())
             };
             match &pages[index] {
                 _ if !eye.sees(child, 0.0) => 1.0,
-                page if page.key == child && page.chunk.as_ref().is_some_and(is_drawn) => {
-                    smoothstep(0.5, 1.0, page.fade)
-                }
+                page if page.key == child && is_drawn(page) => smoothstep(0.5, 1.0, page.fade),
                 _ => 0.0,
             }
         };
@@ -216,7 +198,7 @@ impl Held {
         );
         Instance {
             rotation: Vec4::W,
-            sphere: self.sphere + position.extend(spacing_m),
+            sphere: self.rock.sphere + position.extend(spacing_m),
             position,
             scale: 1.0,
             tint: Vec3::ONE,

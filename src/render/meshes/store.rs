@@ -8,7 +8,6 @@ use glam::{IVec2, UVec2};
 
 use super::library::Tables;
 use super::rock_pages::WINDOW_PAGES;
-use super::texture_layers::TextureLayers;
 use crate::gpu::shaders::{
     BLOCK_CAPACITY, IMPOSTOR_BEARINGS, IMPOSTOR_MIPS, IMPOSTOR_ROWS, IMPOSTOR_SIDE, Impostor,
     Instance, MESHLET_CAPACITY, MESHLET_SIZE, MeshFrame, MeshVertex, MeshWork, Meshlet, SitePage,
@@ -32,8 +31,8 @@ pub struct Geometry {
 
 impl Geometry {
     pub fn new(device: &Arc<Device>, tables: &mut Tables, meshlet_count: usize) -> Result<Self> {
-        let texture = |name: &'static str, format: Format, layers: &TextureLayers| {
-            let (side, layers) = layers.encode();
+        let texture = |name: &'static str, format: Format, encoded: &mut (u32, Vec<Vec<u8>>)| {
+            let (side, layers) = std::mem::take(encoded);
             let desc = ImageDesc::texture(format, UVec2::splat(side)).array(layers.len() as u32);
             Texture::new(name, desc, layers)
         };
@@ -50,8 +49,8 @@ impl Geometry {
                 "mesh materials",
                 size_of_val(&tables.mesh_materials[..]),
             )?,
-            colors: texture("mesh colours", Format::R8G8B8A8_SRGB, &tables.colors),
-            normals: texture("mesh normals", Format::R8G8B8A8_UNORM, &tables.normals),
+            colors: texture("mesh colours", Format::R8G8B8A8_SRGB, &mut tables.colors),
+            normals: texture("mesh normals", Format::R8G8B8A8_UNORM, &mut tables.normals),
             impostor_atlas: impostor_atlas(std::mem::take(&mut tables.impostors)),
         })
     }

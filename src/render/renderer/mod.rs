@@ -2,6 +2,7 @@
 
 mod export;
 mod results;
+mod start;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -50,35 +51,8 @@ impl Renderer {
         size: UVec2,
     ) -> Result<Self, Error> {
         // SAFETY: the caller's promise.
-        Self::on(
-            unsafe { Device::new(handles, Box::new(())) }?,
-            frames_in_flight,
-            world,
-            size,
-        )
-    }
-
-    pub(crate) fn on(
-        device: Arc<Device>,
-        frames_in_flight: usize,
-        world: &World,
-        size: UVec2,
-    ) -> Result<Self, Error> {
-        let mut features = Features::new(&device, size)?;
-        features.set_world(None, world)?;
-        Ok(Self {
-            tether: None,
-            world: world.clone(),
-            plan: Plan::new(world),
-            features,
-            in_flight: (0..frames_in_flight.max(1))
-                .map(|index| InFlight::new(&device, index))
-                .collect::<gpu::Result<_>>()?,
-            retired: Retired::default(),
-            stats: Stats::default(),
-            previous_stats: Stats::default(),
-            device,
-        })
+        let device = unsafe { Device::new(handles, Box::new(())) }?;
+        Self::start(world)(device, frames_in_flight, size)
     }
 
     /// The world that it draws.

@@ -12,6 +12,7 @@ mod shaders;
 mod watch;
 mod window;
 
+use sward::host::Preload;
 use winit::event_loop::EventLoop;
 
 pub use self::edit::leftovers;
@@ -50,6 +51,7 @@ pub fn run(args: Args) -> Result {
     args.draw.check_outputs(None)?;
     // A mistake in the scene is worth hearing of even where there is no display.
     let world = args.draw.scene_args().world()?;
+    let preload = Preload::start(&world);
     let event_loop = EventLoop::new().map_err(|error| {
         log::debug!("{error}");
         "no display was found for the window; set DISPLAY or WAYLAND_DISPLAY, or write a picture \
@@ -61,7 +63,7 @@ pub fn run(args: Args) -> Result {
             file.display()
         );
     }
-    let mut app = window::App::new(args, world);
+    let mut app = window::App::new(args, world, preload);
     let ended = event_loop.run_app(&mut app);
     app.finish(ended.map_err(|error| {
         log::debug!("{error}");

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use sward::glam::UVec2;
-use sward::host::Gpu;
+use sward::host::{Gpu, Preload};
 use sward::render::GpuError;
 use sward::world::World;
 use winit::application::ApplicationHandler;
@@ -29,7 +29,7 @@ const SOFTWARE_SIZE: PhysicalSize<u32> = PhysicalSize::new(800, 450);
 
 pub struct App {
     /// Taken when the window opens.
-    start: Option<(Args, World)>,
+    start: Option<(Args, World, Preload)>,
     open: Option<Open>,
     outcome: Result,
 }
@@ -47,9 +47,9 @@ struct Open {
 }
 
 impl App {
-    pub fn new(args: Args, world: World) -> Self {
+    pub fn new(args: Args, world: World, preload: Preload) -> Self {
         Self {
-            start: Some((args, world)),
+            start: Some((args, world, preload)),
             open: None,
             outcome: Ok(()),
         }
@@ -77,8 +77,9 @@ impl App {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some((args, world)) = self.start.take() {
-            let result = Open::new(event_loop, args, world).map(|open| self.open = Some(open));
+        if let Some((args, world, preload)) = self.start.take() {
+            let result =
+                Open::new(event_loop, args, world, preload).map(|open| self.open = Some(open));
             self.check(event_loop, result);
         }
     }
@@ -109,7 +110,12 @@ impl ApplicationHandler for App {
 }
 
 impl Open {
-    fn new(event_loop: &ActiveEventLoop, args: Args, world: World) -> Result<Self> {
+    fn new(
+        event_loop: &ActiveEventLoop,
+        args: Args,
+        world: World,
+        preload: Preload,
+    ) -> Result<Self> {
         let size: Size = args
             .draw
             .size
@@ -127,7 +133,7 @@ impl Open {
         if gpu.adapter().is_software && args.draw.size.is_none() {
             let _ = window.request_inner_size(SOFTWARE_SIZE);
         }
-        let mut session = Session::new(args, gpu, surface, world)?;
+        let mut session = Session::new(args, gpu, surface, world, preload)?;
         let notified = window.clone();
         (session.screen).before_present(move || notified.pre_present_notify());
         window.set_visible(true);

@@ -13,7 +13,7 @@ use std::time::Instant;
 use egui::{PointerButton, Sense, Ui};
 use sward::Camera;
 use sward::glam::{UVec2, Vec2};
-use sward::host::{Gpu, Onscreen, Painting, Surface};
+use sward::host::{Gpu, Onscreen, Painting, Preload, Surface};
 use sward::render::Overlays;
 use sward::world::World;
 
@@ -88,7 +88,14 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(args: Args, gpu: Gpu, surface: Surface, mut world: World) -> Result<Self> {
+    /// `preload` is that of `world`.
+    pub fn new(
+        args: Args,
+        gpu: Gpu,
+        surface: Surface,
+        mut world: World,
+        preload: Preload,
+    ) -> Result<Self> {
         let Args {
             mut draw,
             walk,
@@ -96,6 +103,8 @@ impl Session {
             fullscreen,
             no_vsync,
         } = args;
+        let mut screen = Onscreen::preloaded(&gpu, surface, preload)?;
+        screen.vsync = !no_vsync;
         let mut notices = Notices::default();
         notices.hint("F1 shows the panel, and H the keys".into());
         let names_quality = draw
@@ -112,9 +121,8 @@ impl Session {
             let mut scene = world.scene().clone();
             scene.set("render.quality=low")?;
             world = world.with_scene(scene)?;
+            screen.renderer_mut().set_world(&world)?;
         }
-        let mut screen = Onscreen::new(&gpu, surface, &world)?;
-        screen.vsync = !no_vsync;
         let Opened {
             args: draw,
             world,
