@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use xxhash_rust::xxh64::Xxh64;
 
@@ -17,6 +17,7 @@ use super::format::Digest;
 use super::manifest::{MANIFEST, MAX_MANIFEST_BYTES, Manifest};
 use super::read::read_up_to;
 use crate::file::{self, WriteError};
+use crate::scene::Mesh;
 use crate::world::quadtree::spacing_m;
 use crate::world::{ChunkKey, LEVELS, World};
 
@@ -220,8 +221,11 @@ pub(super) fn describe(
         .height
         .max(((start.position.y - ground_m) * 1e3).round() as f32 / 1e3);
 
+    let areas = areas(start_m);
+    stand_on_ground(&mut scene.meshes, world, &areas)?;
+
     let list = assets.iter().map(|(asset, _)| asset.clone()).collect();
-    let mut manifest = Manifest::new(Digest::default(), areas(start_m), list, scene);
+    let mut manifest = Manifest::new(Digest::default(), areas, list, scene);
     manifest
         .check()
         .map_err(|cause| Error::Invalid(format!("the world cannot be baked: {cause}")))?;
@@ -233,6 +237,23 @@ pub(super) fn describe(
     }
     manifest.id = identify(world, &bytes, manifest.context(), start_m)?;
     Ok((manifest, assets))
+}
+
+/// Makes the heights of meshes count from zero. Otherwise a client would have to fetch the finest
+/// chunk under each before its first picture. Those on coarser ground are left to stand on that.
+fn stand_on_ground(meshes: &mut [Mesh], world: &World, areas: &[Area]) -> Result<(), Error> {
+    let key = |mesh: &Mesh| ChunkKey::containing(0, DVec3::from(mesh.position).xz());
+    let mut meshes: Vec<_> = (meshes.iter_mut())
+        .filter(|mesh| mesh.above_ground && areas.iter().any(|area| area.contains(key(mesh))))
+        .collect();
+    // Chunk by chunk, since the world keeps few.
+    meshes.sort_by_key(|mesh| key(mesh));
+    for mesh in meshes {
+        let [x, y, z] = &mut mesh.position;
+        *y += f64::from(world.top(*x, *z)?);
+        mesh.above_ground = false;
+    }
+    Ok(())
 }
 
 /// Hashes all that goes into the chunks. Paths are left out, so every machine gets the same.

@@ -6,11 +6,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Error;
 use super::area::Area;
 use super::assets::{self, Asset};
 use super::chunk_file::Context;
 use super::format::{Digest, VERSION};
+use super::{Error, packed_scene};
 use crate::scene::{
     BuiltInModel, BuiltInTexture, MAX_MATERIALS, MAX_SPECIES, Rule, Scene, Species,
 };
@@ -102,8 +102,10 @@ impl Manifest {
             checksum: Digest::default(),
             ..self.clone()
         };
-        let mut value = serde_json::to_value(&unsigned)
-            .map_err(|error| Error::Invalid(format!("the scene cannot be baked: {error}")))?;
+        let cannot = |cause: &dyn fmt::Display| {
+            Error::Invalid(format!("the scene cannot be baked: {cause}"))
+        };
+        let mut value = serde_json::to_value(&unsigned).map_err(|error| cannot(&error))?;
         if self.version == 1 {
             let species = value["scene"]["species"]
                 .as_object_mut()
@@ -120,6 +122,9 @@ impl Manifest {
                     keys.shift_remove(key);
                 }
             }
+        } else {
+            let packed = packed_scene::pack(&value["scene"]);
+            value["scene"] = packed.map_err(|error| cannot(&error))?.into();
         }
         Ok(sign(&value.to_string()).into())
     }
@@ -131,7 +136,7 @@ impl Manifest {
             cause: cause.to_string(),
         };
         let text = String::from_utf8_lossy(bytes);
-        let value: Value = serde_json::from_str(&text)
+        let mut value: Value = serde_json::from_str(&text)
             .map_err(|error| damaged(&format!("it is not the JSON of a baked world ({error})")))?;
         if value["format"] != FORMAT {
             return Err(damaged(
@@ -147,6 +152,10 @@ impl Manifest {
                 place: place.into(),
                 version,
             });
+        }
+        if let Some(packed) = value["scene"].as_str() {
+            value["scene"] = packed_scene::unpack(packed)
+                .map_err(|error| damaged(&format!("its scene cannot be unpacked ({error})")))?;
         }
         let manifest: Self = serde_json::from_value(value).map_err(|error| damaged(&error))?;
         manifest.check().map_err(|cause| damaged(&cause))?;

@@ -31,6 +31,7 @@ mod http;
 mod manifest;
 mod mesh;
 mod open;
+mod packed_scene;
 mod plane;
 mod read;
 #[cfg(feature = "http")]
@@ -38,6 +39,8 @@ mod remote;
 mod secrets;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "http")]
+mod turns;
 
 pub use bake::{Bake, BakeReport};
 pub use baked::{Baked, StreamOptions};

@@ -34,5 +34,7 @@ pub fn unpack(packed: &str) -> io::Result<Value> {
 
 fn too_large() -> io::Error {
     let limit = MAX_SCENE_BYTES >> 20;
-    io::Error::other(format!("it is over {limit} MiB of JSON; give its shapes fewer points"))
+    io::Error::other(format!(
+        "it is over {limit} MiB of JSON; give its shapes fewer points"
+    ))
 }

@@ -9,6 +9,7 @@ use super::cache::Cache;
 use super::chunk_file::{self, MAX_CHUNK_BYTES};
 use super::http::{CONNECTIONS, Client, Failure};
 use super::manifest::{MANIFEST, MAX_MANIFEST_BYTES, Manifest};
+use super::turns::Turns;
 use super::{Baked, Error, StreamOptions};
 use crate::world::retry::{Complaints, Retries};
 use crate::world::{self, Chunk, ChunkKey, ChunkSource, Traffic};
@@ -24,6 +25,7 @@ struct Remote {
     manifest: Manifest,
     /// Chunks that came damaged, perhaps from a cache on the way, which the next try goes past.
     suspects: Mutex<HashSet<ChunkKey>>,
+    turns: Turns,
 }
 
 pub fn open(url: &str, options: &StreamOptions) -> Result<Baked, Error> {
@@ -52,6 +54,7 @@ pub fn open(url: &str, options: &StreamOptions) -> Result<Baked, Error> {
             cache,
             manifest,
             suspects: Mutex::default(),
+            turns: Turns::default(),
         }),
     })
 }
@@ -183,6 +186,7 @@ impl ChunkSource for Remote {
             return Ok(None);
         }
         let path = self.manifest.chunk_path(key);
+        let _turn = self.turns.take(key);
         let cached = self.cache.read(&path, MAX_CHUNK_BYTES);
         let chunk = match cached
             .and_then(|file| chunk_file::decode(&file, key, self.manifest.context()).ok())

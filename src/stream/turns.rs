@@ -26,7 +26,10 @@ impl Turns {
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
         let Self(Turns { taken, ended }, key) = self;
-        taken.lock().unwrap_or_else(PoisonError::into_inner).remove(key);
+        taken
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .remove(key);
         ended.notify_all();
     }
 }

@@ -259,6 +259,32 @@ fn a_texture_keeps_its_format() {
 }
 
 #[test]
+fn meshes_on_the_finest_ground_need_no_chunk_to_stand_on() {
+    let inputs = tempfile::tempdir().unwrap();
+    let world = world(inputs.path(), 1);
+    let mut scene = world.scene().clone();
+    // On the rock, at a height of its own, and outside the strip.
+    let meshes = "meshes=[{ position = [30, 2, 30] }, { position = [9, 2, 9], above_ground = false }, \
+                  { position = [9, 2, 900] }]";
+    scene.set(meshes).unwrap();
+    let (world, folder) = (
+        world.with_scene(scene).unwrap(),
+        tempfile::tempdir().unwrap(),
+    );
+    let one_chunk = Bake {
+        shards: 42,
+        ..Bake::default()
+    };
+    bake_strip(&one_chunk, &world, folder.path()).unwrap();
+    let baked = Baked::open(&folder, &StreamOptions::default()).unwrap();
+    let (on_rock, others) = baked.scene.meshes.split_first().unwrap();
+    let top_m = world.top(30.0, 30.0).unwrap();
+    assert!(top_m > world.ground(30.0, 30.0).unwrap());
+    assert!(!on_rock.above_ground && (on_rock.position[1] - 2.0 - f64::from(top_m)).abs() < 1e-9);
+    assert_eq!(others, &world.scene().meshes[1..]);
+}
+
+#[test]
 fn a_settlement_opens_as_it_was_laid_out() {
     let text = r#"
         terrain.noise = []

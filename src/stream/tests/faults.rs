@@ -128,6 +128,27 @@ fn coarse_ground_comes_first_over_few_connections() {
 }
 
 #[test]
+fn the_first_picture_asks_once_for_the_top_level_and_the_chunk_under_the_eye() {
+    let (server, cache) = (Server::start(&BAKED), tempdir().unwrap());
+    let world = open(&server.url, &options(&cache)).unwrap();
+    let mut residency = Residency::new(&world);
+    residency.fetch_first();
+    world.start_camera().unwrap();
+    let top = [-1, 0].map(|z| ChunkKey { level: 9, x: 0, z });
+    for key in top {
+        world.load(key).unwrap();
+    }
+    let requests = server.state().requests.clone();
+    let chunks = requests.iter().filter(|path| path.ends_with(".chunk"));
+    let mut chunks: Vec<_> = chunks.map(|path| path.split_once('/').unwrap().1).collect();
+    chunks.sort();
+    assert_eq!(chunks, ["0/0/0.chunk", "9/-1/0.chunk", "9/0/0.chunk"]);
+
+    residency.finish(&camera_at(0.0)).unwrap();
+    assert!(shown(&residency) == still_from_folder(&BAKED, 0.0));
+}
+
+#[test]
 fn every_fault_is_outlasted_and_leaves_the_cache_clean() {
     use Fault::*;
     let statuses = [404, 403, 429, 500, 502, 503].map(Status);

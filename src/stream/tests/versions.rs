@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use glam::DVec2;
 use serde_json::Value;
 
 use super::{bake_strip, files_in};
 use crate::scene::{MAX_SCENE_MATERIALS, MAX_SCENE_SPECIES, Scene};
+use crate::stream::area::Area;
 use crate::stream::chunk_file::{Context, STEPS, decode, encode};
 use crate::stream::format::Digest;
 use crate::stream::manifest::Manifest;
@@ -68,6 +71,29 @@ fn version_1_is_written_with_no_later_key() {
     let stored: Value = serde_json::from_str(stored).unwrap();
     let written = manifest(serde_json::from_value(stored["scene"].clone()).unwrap());
     assert_eq!(keys("", &written["scene"]), keys("", &stored["scene"]));
+}
+
+#[test]
+fn version_2_packs_its_scene_and_unpacks_only_so_much() {
+    let scene = Scene::open("meadow").unwrap();
+    let top = Area::seen_from(LEVELS - 1, DVec2::ZERO, DVec2::ZERO);
+    let written = Manifest::new(Digest(1), vec![top], Vec::new(), scene.clone());
+    let bytes = written.to_bytes().unwrap();
+    assert!(bytes.len() < 10_000, "{}", bytes.len());
+    let read = Manifest::parse(&bytes, "").unwrap();
+    assert!(read.scene(Path::new("")).unwrap() == scene);
+
+    let blank = zstd::bulk::compress(&vec![b' '; 1 << 20], 1).unwrap();
+    for (packed, cause) in [
+        (BASE64_STANDARD.encode(blank.repeat(9)), "over 8 MiB"),
+        (BASE64_STANDARD.encode(&blank[..20]), "cannot be unpacked"),
+        ("{}".into(), "cannot be unpacked"),
+    ] {
+        let mut manifest: Value = serde_json::from_slice(&bytes).unwrap();
+        manifest["scene"] = packed.into();
+        let error = Manifest::parse(manifest.to_string().as_bytes(), "").unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
 }
 
 #[test]

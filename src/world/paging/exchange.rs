@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use glam::Vec2;
+use glam::{DVec3, Vec2};
 
 use super::loader::Outcome;
 use super::window::{Slots, USED_CELLS, WANTED_CELLS, WINDOW_PAGES, slot_of};
 use super::{Residency, TOP};
+use crate::Camera;
 use crate::world::Error;
 use crate::world::quadtree::{ALL_LEVELS, exponent};
 
@@ -19,6 +20,26 @@ const VIEW_COSINE: f32 = 0.64;
 const VIEW_MARGIN_CELLS: f32 = 32.0;
 
 impl Residency {
+    /// Starts to fetch what the first picture of a streamed world waits for: the ground under the
+    /// scene's camera, which gives its height, and the top level. Nothing else shares the link with
+    /// them until the first update.
+    pub fn fetch_first(&mut self) {
+        let world = self.world.clone();
+        let is_streamed = !world.source().patience().is_zero();
+        let Some([x, z]) = world.scene().camera.position.filter(|_| is_streamed) else {
+            return;
+        };
+        // Whatever fails here is tried again by whoever needs it.
+        let _ = std::thread::Builder::new().spawn(move || world.ground(x, z));
+        self.follow(&Camera::new(DVec3::new(x, 0.0, z), 0.0, 0.0));
+        let top = self.levels[TOP].wanted;
+        for level in &mut self.levels {
+            level.wanted = Slots::default();
+        }
+        self.levels[TOP].wanted = top;
+        let _ = self.exchange(true);
+    }
+
     /// Replaces the loader's requests and takes in its outcomes. Unless `must`, a busy lock puts
     /// that off to the next frame. The first failure among them is returned.
     pub(super) fn exchange(&mut self, must: bool) -> Result<(), Error> {
@@ -114,9 +135,7 @@ impl Residency {
         level.failed.set(slot, false);
         level.changed.set(slot, true);
         page.chunk = chunk;
-        page.rock_meshlets = (ledger.own.as_ref())
-            .map(|loaded| loaded.rock_meshlets.clone())
-            .unwrap_or_default();
+        page.rock = ledger.own.as_ref().and_then(|loaded| loaded.rock.clone());
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::bounds::Blocks;
-use crate::model::{Meshlet, build_meshlets};
+use super::rock::PackedRock;
 use crate::world::source::load_checked;
 use crate::world::{Chunk, ChunkKey, ChunkSource, Error};
 
@@ -15,7 +15,7 @@ const MAX_THREADS: usize = 64;
 pub struct Loaded {
     pub chunk: Arc<Chunk>,
     pub blocks: Blocks,
-    pub rock_meshlets: Arc<[Meshlet]>,
+    pub rock: Option<Arc<PackedRock>>,
 }
 
 /// The end of one load.
@@ -170,12 +170,8 @@ fn load(source: &dyn ChunkSource, key: ChunkKey) -> Result<Option<Box<Loaded>>, 
     let chunk =
         catch_unwind(AssertUnwindSafe(|| load_checked(source, key))).map_err(panicked)??;
     Ok(chunk.map(|chunk| {
-        let rock = &chunk.features.rock;
-        let positions: Vec<_> = (rock.vertices.iter())
-            .map(|vertex| vertex.position_m(key))
-            .collect();
         Box::new(Loaded {
-            rock_meshlets: build_meshlets(&positions, &rock.indices).into(),
+            rock: PackedRock::of(&chunk.features.rock, key).map(Arc::new),
             blocks: Blocks::of(&chunk),
             chunk: Arc::new(chunk),
         })

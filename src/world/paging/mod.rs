@@ -8,6 +8,7 @@ mod bounds;
 mod exchange;
 mod loader;
 mod publish;
+mod rock;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -21,6 +22,7 @@ use self::bounds::{Blocks, PATCHES_SIDE, Patches};
 pub(crate) use self::bounds::{PATCH_CELLS, PatchBounds};
 use self::loader::{Loaded, Loader, Outcome};
 use self::publish::next_revision;
+pub(crate) use self::rock::PackedRock;
 pub(crate) use self::window::WANTED_CELLS;
 use self::window::{Slots, WINDOW_PAGES, Window, slot_of};
 use super::quadtree::{ALL_LEVELS, LEVELS, REACH_M, coarse_to_fine, parent_level};
@@ -28,7 +30,6 @@ use super::retry::{Backoff, Retries};
 use super::shape::Rect;
 use super::{Chunk, ChunkKey, Error, World};
 use crate::Camera;
-use crate::model::Meshlet;
 
 /// How long a chunk that arrives in view takes to replace its parent.
 const FADE_S: f32 = 0.5;
@@ -43,8 +44,8 @@ const TOP: usize = LEVELS - 1;
 pub(crate) struct Page {
     pub key: ChunkKey,
     pub chunk: Option<Arc<Chunk>>,
-    /// The meshlets of the chunk's rock. A loader builds them, since that takes longer than a frame.
-    pub rock_meshlets: Arc<[Meshlet]>,
+    /// The chunk's rock, if it has any.
+    pub rock: Option<Arc<PackedRock>>,
     /// The chunk's share in what is shown: 0 without one.
     pub fade: f32,
     /// Changes whenever what the page shows does. No two are alike, and none is 0.
@@ -126,7 +127,7 @@ impl Residency {
             .map(|key| Page {
                 key,
                 chunk: None,
-                rock_meshlets: Arc::default(),
+                rock: None,
                 fade: 0.0,
                 revision: next_revision(),
             })
@@ -410,7 +411,7 @@ impl Residency {
             &mut self.ledgers[index],
         );
         (page.key, page.chunk, page.fade) = (level.window.key(slot), None, 0.0);
-        page.rock_meshlets = Arc::default();
+        page.rock = None;
         (ledger.own, ledger.epoch, ledger.backoff) = (None, 0, Backoff::default());
         for slots in [&mut level.stale, &mut level.failed, &mut level.fading] {
             slots.set(slot, false);
