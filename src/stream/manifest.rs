@@ -198,6 +198,10 @@ impl Manifest {
 
     /// The scene, with the assets lying in `folder`.
     pub fn scene(&self, folder: &Path) -> Result<Scene, Error> {
+        // Changing its paths checks it again, which for a large one takes a while.
+        if self.assets.is_empty() {
+            return Ok(self.scene.clone());
+        }
         let scene = self.scene.map_files(|name| folder.join(name));
         scene.map_err(|error| Error::Invalid(error.to_string()))
     }
