@@ -162,6 +162,8 @@ struct CopyKind {
     float mean_height_m;
 };
 
+const uint RIVAL_TREES = 65536u;
+
 // One kind of scatter, and the square of its candidates that one dispatch visits.
 struct ScatterKind {
     CopyKind copies;
@@ -172,21 +174,27 @@ struct ScatterKind {
     uint seed;
     int level;
     float reach_m;
+    float foot_m;  // the radius of the ground that a copy takes, before scaling
+    uint rivals;   // a bit for each kind that it keeps clear of, and RIVAL_TREES
 };
 
 struct TreeKind {
     CopyKind copies;
     float share;  // of the candidates on its own ground that it keeps
+    float foot_m;  // the radius of the ground that its largest takes
 };
 
 // All kinds of tree share one grid of candidates. Each ring round the eye reaches twice as far as the
 // last, and has a quarter of its candidates to the hectare.
 struct Woods {
     TreeKind kinds[8];
+    ivec2 eye_cell;
+    vec2 eye_corner;  // of that cell; local
     uint kind_count;
     uint spacing_steps;
     float first_ring_m;
-    float top_m;  // the mean height of the tallest kind
+    float top_m;   // the mean height of the tallest kind
+    float foot_m;  // the greatest of the kinds'
 };
 
 // A square of one ring's cells.

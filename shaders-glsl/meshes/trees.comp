@@ -39,18 +39,6 @@ float heightening(vec2 point, float wider) {
     return 1.0 + WIDTH_PER_HEIGHT * (wider - 1.0) * min(facing, 1.0);
 }
 
-// The kind that a draw falls to, and the share of its size that it has. Weights change a little with the
-// ground's level of detail, so a tree shrinks to nothing before another kind, or none, takes its place.
-float choose_kind(Weights weights, float draw, out uint kind) {
-    const float SAPLINGS = 0.04;  // the share of the trees, at either end of a kind's draws
-    for (kind = 0u; kind < mesh_frame.woods.kind_count; kind++) {
-        float weight = weight_of(weights, kind);
-        if (draw < weight) return sqrt(saturate(min(draw, weight - draw) / (SAPLINGS * weight)));
-        draw -= weight;
-    }
-    return 0.0;
-}
-
 void main() {
     TreeTile tile = tiles[gl_WorkGroupID.z];
     ivec2 ring_cell = tile.first_cell + ivec2(gl_GlobalInvocationID.xy);
@@ -68,12 +56,8 @@ void main() {
     if (wider == 0.0) return;
 
     uint kind;
-    float presence = choose_kind(tree_weights(point, FINEST_TREE_LEVEL), unit2(hash_mix(hash)).x, kind);
+    float presence = tree_at(cell, point, hash, draws.y, kind);
     if (presence == 0.0) return;
-    // A kind that stands wider apart than the grid keeps cells by a low-discrepancy mask, which leaves
-    // neither clumps nor holes. Some chance is mixed in, against rows.
-    const float CHANCE = 0.3;
-    if (fract(dither(uvec2(cell), 0u) + CHANCE * mesh_frame.woods.kinds[kind].share * draws.y) >= mesh_frame.woods.kinds[kind].share) return;
 
     // Neighbours grew up together, so size and tone drift from stand to stand.
     const int STAND_M = 64, PERIOD = 1024;

@@ -1,4 +1,4 @@
-// The share of the ground that each kind of tree claims.
+// The share of the ground that each kind of tree claims, and the tree that a candidate becomes.
 #ifndef MESHES_WOODS
 #define MESHES_WOODS
 
@@ -24,5 +24,29 @@ Weights tree_weights(vec2 point, int finest) {
 }
 
 float tree_cover(Weights weights) { return dot(weights.first + weights.last, vec4(1.0)); }
+
+// The kind that a draw falls to, and the share of its size that it has. Weights change a little with the
+// ground's level of detail, so a tree shrinks to nothing before another kind, or none, takes its place.
+float choose_kind(Weights weights, float draw, out uint kind) {
+    const float SAPLINGS = 0.04;  // the share of the trees, at either end of a kind's draws
+    for (kind = 0u; kind < mesh_frame.woods.kind_count; kind++) {
+        float weight = weight_of(weights, kind);
+        if (draw < weight) return sqrt(saturate(min(draw, weight - draw) / (SAPLINGS * weight)));
+        draw -= weight;
+    }
+    return 0.0;
+}
+
+// The kind of a cell's candidate, and the share of its size that it has. `hash` has given its first four
+// numbers, and `draw` is the second of them.
+float tree_at(ivec2 cell, vec2 point, uint hash, float draw, out uint kind) {
+    float presence = choose_kind(tree_weights(point, FINEST_TREE_LEVEL), unit2(hash_mix(hash)).x, kind);
+    if (presence == 0.0) return 0.0;
+    // A kind that stands wider apart than the grid keeps cells by a low-discrepancy mask, which leaves
+    // neither clumps nor holes. Some chance is mixed in, against rows.
+    const float CHANCE = 0.3;
+    float share = mesh_frame.woods.kinds[kind].share;
+    return fract(dither(uvec2(cell), 0u) + CHANCE * share * draw) < share ? presence : 0.0;
+}
 
 #endif

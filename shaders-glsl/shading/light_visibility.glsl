@@ -146,7 +146,7 @@ LightVisibility light_visibility(Hit hit) {
         seen.sun *= past_taller;
         through = mixed(seen, through, own);
     }
-    reaching.sun = reaching.sun_outside * through.sun;
+    reaching.sun = reaching.sun_outside * through.sun * hit.surface.sunlight;
     reaching.bounce = canopy_bounce(hit.canopy, streams, through, light.sun * reaching.sun_outside, hills.y * reaching.sky_tint, sun_rise);
     // The grass's glow fades out between these heights, as multiples of its own.
     const vec2 BOUNCE_REACH = vec2(1.0, 2.5);

@@ -65,6 +65,9 @@ vec3 light_hit(Hit hit) {
         }
     }
     vec3 ambient = max(sky * reaching.sky * reaching.sky_tint + bounce_response(surface, reaching.bounce), 0.0);
+    // What a clod shades looks at lit ones, over about this share of its view.
+    const float LIT_NEIGHBOURS = 0.3;
+    if (surface.sunlight < 1.0) ambient += surface.albedo * surface.albedo * sunlight * ((1.0 - surface.sunlight) * LIT_NEIGHBOURS / PI);
     return mix(sun * light.sun * reaching.sun + ambient, far, far_share);
 }
 

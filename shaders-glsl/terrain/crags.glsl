@@ -4,7 +4,7 @@
 #define TERRAIN_CRAGS
 
 #include "lib/hash.glsl"
-#include "terrain/material.glsl"
+#include "terrain/relief.glsl"
 
 // The part of a solid that is nearest to one of a lattice of jittered points (Worley, "A Cellular
 // Texture Basis Function", 1996).
@@ -170,7 +170,7 @@ float apply_ground_material(inout Surface surface, MaterialMix mixed) {
         mixed = with_ledges(mixed, rock, up, up - surface.normal.y, crag, altitude_m + SNOW_LINE_SHIFT_M * noise.y);
     }
     uint material = strongest_material(mixed, noise);
-    apply_layers(surface, material, point, noise);
+    apply_layers_in_relief(surface, material, point, noise);
     if (crag.seen == 0.0) return 1.0;
 
     if (materials[material].is_rock == 0u) {

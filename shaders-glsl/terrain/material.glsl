@@ -7,8 +7,10 @@
 #include "terrain/ground.glsl"
 
 layout(binding = BIND_MATERIALS) readonly buffer Materials { Material materials[]; };
-layout(binding = BIND_LAYER_ALBEDOS) uniform sampler2DArray layer_albedos;
-layout(binding = BIND_LAYER_NORMALS) uniform sampler2DArray layer_normals;
+layout(binding = BIND_SMALL_LAYER_MAPS) uniform sampler2DArray small_maps;
+layout(binding = BIND_LARGE_LAYER_MAPS) uniform sampler2DArray large_maps;
+
+layout(constant_id = 3) const bool HAS_LARGE_MAPS = true;
 
 // However it is tinted, no material reflects all of the light.
 const float MAX_MATERIAL_ALBEDO = 0.95;
@@ -119,19 +121,35 @@ uint top_layer(uint material, MaterialPoint point, float altitude_m, float slope
 
 struct Texel {
     vec3 albedo;
+    float height;  // from 0 to 1, with the ground at one half
     vec2 bump;
     float occlusion;
 };
 
-Texel layer_texel(float image, vec2 uv, float footprint) {
-    float lod = log2(footprint * float(textureSize(layer_albedos, 0).x));
-    vec3 normal = textureLod(layer_normals, vec3(uv, image), lod).rgb;
-    return Texel(textureLod(layer_albedos, vec3(uv, image), lod).rgb, normal.xy * 2.0 - 1.0, normal.z);
+// `footprint` is the width of a pixel, in repeats.
+vec4 read_map(float layer, float side, vec2 uv, float footprint) {
+    if (HAS_LARGE_MAPS && side > SMALL_MAP_SIDE) {
+        // A map that is smaller than its array lacks the first mips.
+        return textureLod(large_maps, vec3(uv, layer), log2(max(footprint, 1.0 / side) * float(textureSize(large_maps, 0).x)));
+    }
+    return textureLod(small_maps, vec3(uv, layer), log2(footprint * SMALL_MAP_SIDE));
+}
+
+Texel layer_texel(LayerMaps image, vec2 uv, float footprint) {
+    vec4 albedo = read_map(image.layers.x, image.sides.x, uv, footprint);
+    vec3 normal = read_map(image.layers.y, image.sides.y, uv, footprint).rgb;
+    return Texel(albedo.rgb, albedo.a, normal.xy * 2.0 - 1.0, normal.z);
 }
 
 // Noise picks one of many offsets of the texture for each patch of ground, and neighbouring picks
 // cross-fade, so no repeat shows (Quilez, "Texture repetition", technique 3).
-Texel untiled_texel(float image, vec2 uv, float footprint) {
+struct Picks {
+    vec2 first_uv;
+    vec2 second_uv;
+    float blend;
+};
+
+Picks picks_at(vec2 uv) {
     // The noise's range is cut into this many picks. It spans many repeats of the texture, and is read
     // blurred so that a patch is not broken up by its finest octaves.
     const float PICKS = 14.0;
@@ -141,10 +159,28 @@ Texel untiled_texel(float image, vec2 uv, float footprint) {
     const vec2 CROSS_FADE = vec2(0.3, 0.7);
     float pick = PICKS * textureLod(noise_texture, uv / NOISE_PERIOD_REPEATS, NOISE_MIP).r;
     const vec2 STRIDE = vec2(0.7549, 0.5698);  // the R2 sequence, which keeps the offsets apart
-    Texel a = layer_texel(image, uv + floor(pick) * STRIDE, footprint);
-    Texel b = layer_texel(image, uv + (floor(pick) + 1.0) * STRIDE, footprint);
-    float blend = smoothstep(CROSS_FADE.x, CROSS_FADE.y, fract(pick));
-    return Texel(mix(a.albedo, b.albedo, blend), mix(a.bump, b.bump, blend), mix(a.occlusion, b.occlusion, blend));
+    return Picks(uv + floor(pick) * STRIDE, uv + (floor(pick) + 1.0) * STRIDE, smoothstep(CROSS_FADE.x, CROSS_FADE.y, fract(pick)));
+}
+
+// Stones cannot fade. One pick sinks as the other rises instead, and the higher is seen. These are
+// their heights.
+vec2 sunk_heights(Picks picks, float first, float second) {
+    const float SINKING = 0.08;  // twice what both have sunk half way
+    vec2 gone = vec2(picks.blend, 1.0 - picks.blend);
+    return vec2(first, second) - SINKING * gone * gone / (gone.yx + 1e-3);
+}
+
+Texel untiled_texel(MaterialLayer layer, vec2 uv, float footprint) {
+    Picks picks = picks_at(uv);
+    Texel a = layer_texel(layer.image, picks.first_uv, footprint);
+    Texel b = layer_texel(layer.image, picks.second_uv, footprint);
+    float blend = picks.blend;
+    if (layer.relief_m > 0.0) {
+        const float SEAM = 0.01;  // the difference in height over which they mix
+        vec2 heights = sunk_heights(picks, a.height, b.height);
+        blend = ramp(-SEAM, SEAM, heights.y - heights.x);
+    }
+    return Texel(mix(a.albedo, b.albedo, blend), mix(a.height, b.height, blend), mix(a.bump, b.bump, blend), mix(a.occlusion, b.occlusion, blend));
 }
 
 // The texture again at larger scales gives relief and mottling where the first has averaged away.
@@ -154,42 +190,52 @@ Texel scaled_texel(MaterialLayer layer, vec2 at, float footprint_m) {
     // A scale fades in as a pixel grows to this share of its repeat, before which it would look blurred.
     const vec2 FADE_IN_FOOTPRINT = vec2(0.0002, 0.0015);
     const float STRENGTH = 0.75;  // by eye: more mottles far ground more
+    const float RELIEF_BUMP = 0.3;  // among clods that stand up, larger ones that lay flat would be streaks
     vec2 uv = at * layer.repeats_per_m;
     float footprint = footprint_m * layer.repeats_per_m;
-    Texel texel = untiled_texel(layer.image, uv, footprint);
+    Texel texel = untiled_texel(layer, uv, footprint);
     for (float scale = SCALE_STEP; scale < MAX_SCALE; scale *= SCALE_STEP) {
         float share = STRENGTH * smoothstep(FADE_IN_FOOTPRINT.x, FADE_IN_FOOTPRINT.y, footprint / scale);
         if (share == 0.0 || frame.has_fine_detail == 0u) break;
-        Texel broad = untiled_texel(layer.image, uv / scale, max(footprint / scale, layer.broad_blur));
+        Texel broad = untiled_texel(layer, uv / scale, max(footprint / scale, layer.broad_blur));
         texel.albedo *= mix(vec3(1.0), broad.albedo / layer.mean_albedo, share);
-        texel.bump += broad.bump * share;
+        texel.bump += broad.bump * (layer.relief_m > 0.0 ? RELIEF_BUMP * share : share);
     }
     return texel;
 }
 
-// Fills in a surface's colour, gloss, occlusion and bumped normal. The texture is projected along
-// the axes that the normal favours, so it does not stretch on cliffs.
-void apply_layers(inout Surface surface, uint material, MaterialPoint point, vec4 noise) {
+MaterialLayer layer_on(Surface surface, uint material, MaterialPoint point, vec4 noise) {
     float altitude_m = surface.position.y + float(frame.origin.y);
-    uint top = top_layer(material, point, altitude_m, acos(clamp(surface.normal.y, -1.0, 1.0)), noise);
-    MaterialLayer layer = materials[material].layers[top];
+    return materials[material].layers[top_layer(material, point, altitude_m, acos(clamp(surface.normal.y, -1.0, 1.0)), noise)];
+}
 
-    // Triplanar mapping. An axis counts only beyond this cosine, so ground under 30 degrees takes one
-    // projection. It must be less than 1 / sqrt 3, or some normals would take none.
+// Triplanar mapping: the texture is projected along the axes that the normal favours, so it does not
+// stretch on cliffs.
+vec3 axis_shares(vec3 normal) {
+    // An axis counts only beyond this cosine, so ground under 30 degrees takes one projection. It must
+    // be less than 1 / sqrt 3, or some normals would take none.
     const float MIN_AXIS_COSINE = 0.5;
-    vec3 shares = max(abs(surface.normal) - MIN_AXIS_COSINE, 0.0);
+    vec3 shares = max(abs(normal) - MIN_AXIS_COSINE, 0.0);
     shares *= shares;
-    shares /= shares.x + shares.y + shares.z;
+    return shares / (shares.x + shares.y + shares.z);
+}
+
+// The directions of u and v in the projection along an axis.
+mat2x3 texture_axes(int axis) {
+    return mat2x3(axis == 0 ? vec3(0.0, 0.0, 1.0) : vec3(1.0, 0.0, 0.0), axis == 1 ? vec3(0.0, 0.0, 1.0) : -UP);
+}
+
+// Fills in a surface's colour, gloss, occlusion and bumped normal. `shares` weigh the projections.
+void apply_layer(inout Surface surface, MaterialLayer layer, vec3 shares, MaterialPoint point, vec4 noise) {
     vec3 albedo = vec3(0.0);
     vec3 bump = vec3(0.0);
     float occlusion = 0.0;
     for (int axis = 0; axis < 3; axis++) {
         if (shares[axis] == 0.0) continue;
-        vec3 u = axis == 0 ? vec3(0.0, 0.0, 1.0) : vec3(1.0, 0.0, 0.0);
-        vec3 v = axis == 1 ? vec3(0.0, 0.0, 1.0) : -UP;
-        Texel texel = scaled_texel(layer, vec2(dot(point.at, u), dot(point.at, v)), point.footprint_m);
+        mat2x3 axes = texture_axes(axis);
+        Texel texel = scaled_texel(layer, point.at * axes, point.footprint_m);
         albedo += texel.albedo * shares[axis];
-        bump += (u * texel.bump.x + v * texel.bump.y) * shares[axis];
+        bump += axes * texel.bump * shares[axis];
         occlusion += texel.occlusion * shares[axis];
     }
     surface.albedo = min(albedo * layer.tint, MAX_MATERIAL_ALBEDO);
@@ -205,6 +251,10 @@ void apply_layers(inout Surface surface, uint material, MaterialPoint point, vec
     float wet = fade_out(DRIES_M.x, DRIES_M.y, surface.position.y - terrain_frame.water_level_m + WET_LINE_SHIFT_M * noise.x);
     surface.albedo *= 1.0 - WET_DARKENING * wet;
     surface.gloss = mix(surface.gloss, WET_GLOSS, wet);
+}
+
+void apply_layers(inout Surface surface, uint material, MaterialPoint point, vec4 noise) {
+    apply_layer(surface, layer_on(surface, material, point, noise), axis_shares(surface.normal), point, noise);
 }
 
 // Covers a surface with the strongest of the materials that meet there.

@@ -43,6 +43,15 @@ struct Patch {
     uint unused;
 };
 
+// A map of up to this side lies in the array of small ones.
+const float SMALL_MAP_SIDE = 512.0;
+
+// A layer's albedo map and its normal map: the place of each in its array, and its side.
+struct LayerMaps {
+    vec2 layers;
+    vec2 sides;
+};
+
 struct MaterialLayer {
     vec3 tint;
     float repeats_per_m;
@@ -50,9 +59,10 @@ struct MaterialLayer {
     float gloss;
     vec2 slope;       // radians
     vec2 altitude_m;
+    LayerMaps image;
     float noise_cover;
     float noise_per_m;
-    float image;
+    float relief_m;    // how far its highest point stands out of the ground; 0 if it is flat
     float broad_blur;  // the least footprint, in repeats, at which its larger copies are read
 };
 

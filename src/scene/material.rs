@@ -35,6 +35,8 @@ choice! {
         Scree,
         /// Small stones, rolled into dust.
         Gravel,
+        /// The broken earth of a ploughed field.
+        Clods,
     }
 }
 
@@ -61,7 +63,7 @@ table! {
     MaterialLayer {
         /// The generated texture to use, where `diffuse` is not set.
         texture: BuiltInTexture = BuiltInTexture::Soil,
-        /// A tiling colour image, relative to the scene file.
+        /// A tiling colour image, relative to the scene file. It keeps up to 2,048 pixels a side.
         diffuse: Option<PathBuf> = None,
         /// A tiling tangent-space normal map with green up, relative to the scene file.
         normal: Option<PathBuf> = None,

@@ -238,6 +238,44 @@ fn every_scattered_copy_meets_its_rule_and_stays_put() {
             ..0.15,
         );
     }
+    check_clearance(&mut rig);
+}
+
+/// In version 2, scatter keeps clear of trees and of larger kinds, and nothing else about it changes.
+fn check_clearance(rig: &mut Rig) {
+    // Each kind is known by its sway. A boulder is over 2 m across, and a fern over 1 m.
+    let within = "inside = [{ shape = 'circle', center = [100000, -100000], radius = 14 }]";
+    rig.set(&[
+        "terrain.noise=[]",
+        "scatter.stones=none",
+        &format!("scatter.small={{ model = 'fern', spacing = 1.5, distance = 60, scale = [1, 1], sway = 0, lies = {{ {within} }} }}"),
+        &format!("scatter.large={{ spacing = 6, distance = 60, scale = [1, 1], sway = 1, lies = {{ {within} }} }}"),
+        &format!("trees.own={{ model = 'fern', spacing = 4.5, scale = [2, 2], sway = 2, grows = {{ {within} }} }}"),
+    ]);
+    let view = rig.view(FAR, 12.0, 0.0, -89.0);
+    let [before, after] = ["version=1", "version=2"].map(|version| {
+        rig.set(&[version]);
+        rig.draw(&View {
+            skip_culling: true,
+            ..view.clone()
+        });
+        rig.instances()
+    });
+    assert!(after.keys().all(|place| before.contains_key(place)));
+    let share = after.len() as f64 / before.len() as f64;
+    check("share that stays", share, 0.4..0.9);
+    for (sways, least_m) in [([0.0, 1.0], 1.3), ([0.0, 2.0], 0.75), ([1.0, 2.0], 1.5)] {
+        let [before, after] = [&before, &after].map(|copies| {
+            let [these, those] = sways.map(|sway| {
+                let of_kind = copies.values().filter(move |(_, copy)| copy.sway == sway);
+                of_kind.map(|(at, _)| at.xz())
+            });
+            let pairs = these.flat_map(|a| those.clone().map(move |b| a.distance(b)));
+            1.0 / most(pairs.map(f64::recip))
+        });
+        check("nearest pair in version 1, m", before, ..least_m);
+        check("nearest pair in version 2, m", after, least_m..);
+    }
 }
 
 /// A source that lacks one chunk of each of the two finest levels, as a stream may for a while.

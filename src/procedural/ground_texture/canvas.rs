@@ -52,6 +52,15 @@ pub struct Strand {
     pub colors: [Vec3; 2],
 }
 
+/// A block of earth or stone.
+pub struct Lump {
+    /// Its height, in radii.
+    pub relief: f32,
+    /// 0 has flat faces and straight edges, and 1 is crumbling.
+    pub roughness: f32,
+    pub color: Vec3,
+}
+
 /// Colour and height at every pixel of a texture. Drawing wraps round its edges.
 pub struct Canvas {
     /// Linear reflectance.
@@ -121,6 +130,41 @@ impl Canvas {
                 );
             }
         }
+    }
+
+    /// Sets down a block with steep sides and a broken top, which fits in `radius` pixels. `noise`
+    /// roughens it.
+    pub fn lump(&mut self, rng: &mut Rng, noise: &Field, center: Vec2, radius: f32, lump: &Lump) {
+        /// A lump spans at least this many pixels of the noise, so that a small one is ragged too.
+        const NOISE_RADIUS: f32 = 16.0;
+        let (long_axis, stretch) = (rng.direction(), rng.between(0.65, 1.0));
+        let mut way = rng.direction();
+        let edges: [(Vec2, f32); 6] = std::array::from_fn(|_| {
+            way = way.rotate(Vec2::new(0.5, 0.866));
+            let normal = way + way.perp() * rng.between(-0.45, 0.45);
+            (normal, rng.between(0.6, 0.9))
+        });
+        let faces: [Vec2; 3] = std::array::from_fn(|_| rng.direction() * rng.between(0.15, 0.7));
+        // It rolls off whatever is narrower than itself.
+        let under = |(way, _): &(Vec2, f32)| self.height_at(center + *way * (0.6 * radius));
+        let floor = edges.iter().map(under).fold(f32::MAX, f32::min);
+        let (middle, span) = (rng.pixel(), radius.max(NOISE_RADIUS));
+        let usual = noise.at(middle.x as i32, middle.y as i32);
+        self.flake(center, radius, floor, |point| {
+            let pixel = (middle + point * span).as_ivec2();
+            let rough = lump.roughness * (noise.at(pixel.x, pixel.y) - usual);
+            let local = Vec2::new(point.dot(long_axis), point.perp_dot(long_axis) / stretch);
+            let within =
+                |least: f32, (normal, reach): &(Vec2, f32)| least.min(reach - normal.dot(local));
+            let inside = (edges.iter().fold(1.0, within) + 0.1 * rough).min(1.0 - point.length());
+            let top = (faces.iter()).fold(1.0, |top: f32, face| top.min(1.0 + face.dot(local)));
+            let shoulder = (1.9 * inside).clamp(0.0, 1.0);
+            let speck = grain(pixel.x, pixel.y, 0);
+            let rise = (shoulder * (2.0 - shoulder)).sqrt() * (top * lump.relief + 0.11 * rough)
+                + 0.25 * lump.roughness * speck / radius;
+            let shade = 0.72 + 0.36 * shoulder + 0.06 * rough + 0.16 * speck;
+            (2.0 * inside, rise, lump.color * shade)
+        });
     }
 
     /// Lays down a flat thing that fits in `radius` pixels, with its middle at `height`. `shape` is

@@ -3,7 +3,7 @@
 
 use glam::{Vec2, Vec3, vec3};
 
-use super::canvas::{Canvas, Rng, Strand};
+use super::canvas::{Canvas, Lump, Rng, Strand};
 use super::field::{Field, grain};
 use crate::math::smoothstep;
 
@@ -137,14 +137,19 @@ pub fn gravel() -> Canvas {
         (vec3(0.195, 0.16, 0.115) * shade, height)
     });
     let mut rng = Rng(85);
-    for _ in 0..20_000 {
-        let (center, radius) = (rng.pixel(), rng.size(1.9, 11.0));
+    for _ in 0..15_000 {
+        let (center, radius) = (rng.pixel(), rng.size(2.0, 13.0));
         let loose = smoothstep(-1.8, 1.2, wear.at(center.x as i32, center.y as i32));
         if rng.between(-0.3, 1.0) < loose {
             let color = canvas
                 .color_at(center)
-                .lerp(rng.color(&STONES), 0.5 + 0.4 * loose);
-            canvas.stone(&mut rng, center, radius, 0.35 + 0.45 * loose, color);
+                .lerp(rng.color(&STONES), 0.6 + 0.4 * loose);
+            let lump = Lump {
+                relief: (0.3 + 0.45 * loose) * rng.between(0.7, 1.2),
+                roughness: 0.2,
+                color,
+            };
+            canvas.lump(&mut rng, &damp, center, radius, &lump);
         }
     }
     canvas

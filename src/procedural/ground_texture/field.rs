@@ -75,10 +75,13 @@ impl Field {
         self.values[(y as usize & mask) * self.side + (x as usize & mask)]
     }
 
+    pub fn mean(&self) -> f32 {
+        (self.values.iter().map(|&v| f64::from(v)).sum::<f64>() / self.values.len() as f64) as f32
+    }
+
     /// The same field, shifted and scaled to mean 0 and deviation 1.
-    pub fn standardized(mut self) -> Self {
-        let count = self.values.len() as f64;
-        let mean = self.values.iter().map(|&v| f64::from(v)).sum::<f64>() / count;
+    fn standardized(mut self) -> Self {
+        let (count, mean) = (self.values.len() as f64, f64::from(self.mean()));
         let squares = self.values.iter().map(|&v| (f64::from(v) - mean).powi(2));
         let scale = 1.0 / (squares.sum::<f64>() / count).sqrt().max(1e-4) as f32;
         for value in &mut self.values {

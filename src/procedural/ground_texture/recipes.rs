@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, vec3};
 
 use super::canvas::{Canvas, Rng, Strand};
+use super::earth::{self, PEBBLES, drop_straw};
 use super::field::{Cells, Field, grain};
 use super::{TEXTURE_SIDE, debris};
 use crate::math::hash::{mix, unit2};
@@ -13,7 +14,7 @@ use crate::scene::BuiltInTexture;
 
 pub fn paint(texture: BuiltInTexture) -> Canvas {
     match texture {
-        BuiltInTexture::Soil => soil(),
+        BuiltInTexture::Soil => earth::soil(),
         BuiltInTexture::Turf => turf(),
         BuiltInTexture::Rock => rock(),
         BuiltInTexture::Moss => moss(),
@@ -22,87 +23,7 @@ pub fn paint(texture: BuiltInTexture) -> Canvas {
         BuiltInTexture::Litter => debris::litter(),
         BuiltInTexture::Scree => debris::scree(),
         BuiltInTexture::Gravel => debris::gravel(),
-    }
-}
-
-const PEBBLES: [Vec3; 4] = [
-    vec3(0.09, 0.08, 0.07),
-    vec3(0.17, 0.125, 0.08),
-    vec3(0.2, 0.175, 0.14),
-    vec3(0.3, 0.27, 0.22),
-];
-const STRAW: [Vec3; 3] = [
-    vec3(0.05, 0.032, 0.016),
-    vec3(0.16, 0.11, 0.05),
-    vec3(0.3, 0.23, 0.11),
-];
-
-/// Clods and crumbs of loam, with stones and scraps of straw.
-fn soil() -> Canvas {
-    let (lumps, damp) = (
-        Field::fractal(1, [8, 8], 0.54),
-        Field::fractal(2, [4, 4], 0.76),
-    );
-    let mut canvas = Canvas::new(|x, y| {
-        let dryness = smoothstep(-3.0, 3.0, 0.7 * damp.at(x, y) + 0.6 * lumps.at(x, y));
-        let color = vec3(0.095, 0.062, 0.036).lerp(vec3(0.2, 0.142, 0.086), dryness);
-        (
-            color * (1.0 + 0.25 * grain(x, y, 3)),
-            2.6 * lumps.at(x, y) + 0.35 * grain(x, y, 4),
-        )
-    });
-    let mut rng = Rng(5);
-    // Crumbs and pebbles gather in drifts, with washed ground between.
-    let gathers =
-        |rng: &mut Rng, at: Vec2| damp.at(at.y as i32, at.x as i32) > rng.between(-1.8, 1.4);
-    // A clod is a few lumps that have stuck together, and has dried paler than the ground.
-    for _ in 0..420 {
-        let (center, radius) = (rng.pixel(), rng.size(6.0, 22.0));
-        if gathers(&mut rng, center) {
-            let color = canvas.color_at(center) * rng.between(1.0, 1.25);
-            for _ in 0..4 {
-                let lump = center + rng.direction() * radius * 0.55;
-                let radius = radius * rng.between(0.5, 0.9);
-                canvas.stone(&mut rng, lump, radius, 0.55, color);
-            }
-        }
-    }
-    for _ in 0..14_000 {
-        let (center, radius) = (rng.pixel(), rng.size(1.3, 9.0));
-        if gathers(&mut rng, center) {
-            let color = canvas.color_at(center) * rng.between(0.9, 1.2);
-            canvas.stone(&mut rng, center, radius, 0.7, color);
-        }
-    }
-    for _ in 0..2600 {
-        let (center, radius) = (rng.pixel(), rng.size(1.7, 15.0));
-        if gathers(&mut rng, center) {
-            let dusty = rng.color(&PEBBLES).lerp(canvas.color_at(center), 0.2);
-            canvas.stone(&mut rng, center, radius, 0.8, dusty);
-        }
-    }
-    for _ in 0..22 {
-        let (center, radius) = (rng.pixel(), rng.size(7.0, 20.0));
-        let dusty = rng.color(&PEBBLES).lerp(canvas.color_at(center), 0.25);
-        canvas.stone(&mut rng, center, radius, 0.7, dusty * 1.15);
-    }
-    drop_straw(&mut canvas, &mut rng, 170);
-    canvas
-}
-
-/// Drops scraps of straw.
-fn drop_straw(canvas: &mut Canvas, rng: &mut Rng, count: u32) {
-    for _ in 0..count {
-        let (root, color) = (rng.pixel(), rng.color(&STRAW));
-        canvas.strand(&Strand {
-            root,
-            direction: rng.direction(),
-            length: rng.size(9.0, 60.0),
-            radius: rng.between(0.35, 0.8),
-            curl: rng.between(-1.0, 1.0),
-            heights: [canvas.height_at(root) + 1.5; 2],
-            colors: [color; 2],
-        });
+        BuiltInTexture::Clods => earth::clods(),
     }
 }
 

@@ -5,14 +5,16 @@ use glam::{DVec3, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::library::{Library, Source};
 use crate::gpu::shaders::{
-    CopyKind, Instance, NO_MATERIAL, SCATTER_STEPS_PER_M, SWAY_ROOM, ScatterKind,
+    CopyKind, Instance, NO_MATERIAL, RIVAL_TREES, SCATTER_STEPS_PER_M, SWAY_ROOM, ScatterKind,
 };
 use crate::math::hash::mix;
 use crate::math::mean;
 use crate::model::{Part, unorm};
-use crate::scene::{Color, Mesh, Scatter, Scene};
+use crate::scene::{Color, MAX_SCATTER, Mesh, Scatter, Scene};
 use crate::world::emitters::{EmitterTriangle, mesh_emitters};
 use crate::world::{Error, World};
+
+const _: () = assert!(RIVAL_TREES == 1 << MAX_SCATTER);
 
 /// One mesh, with its instance about its own origin.
 pub struct Placed {
@@ -95,8 +97,51 @@ pub fn copy_kind(source: &Source, scale: [f32; 2], tint: Color, library: &Librar
     }
 }
 
-/// One kind of scatter, with its grid of candidates yet to be centred.
-pub fn scatter_kind(name: &str, keys: &Scatter, scene: &Scene, library: &Library) -> ScatterKind {
+/// The radius of the ground that a model takes when it is buried by `sink_m`: that of all below the knee.
+pub fn foot_m(source: &Source, sink_m: f32, library: &Library) -> f32 {
+    const KNEE_M: f32 = 0.5;
+    /// Leaves may mingle, so they count for this share of their reach.
+    const LEAF_SHARE: f32 = 0.5;
+    let Some((model, _)) = library.find(source) else {
+        return 0.0;
+    };
+    let reach_m = |part: &Part| {
+        let is_leaf = model.mesh_materials[part.mesh_material].translucency > 0.0;
+        let points = part.vertices.iter().map(|vertex| vertex.position_m);
+        let low = points.filter(|point| point.y < sink_m + KNEE_M);
+        low.map(|point| point.xz().length()).fold(0.0, f32::max)
+            * if is_leaf { LEAF_SHARE } else { 1.0 }
+    };
+    let parts = model.variants.iter().flat_map(|it| &it.lods[0].parts);
+    parts.map(reach_m).fold(0.0, f32::max)
+}
+
+/// The scene's kinds of scatter, with their grids of candidates yet to be centred.
+pub fn scatter_kinds(scene: &Scene, library: &Library) -> Vec<ScatterKind> {
+    /// A kind whose largest foot is smaller lies among others as pebbles do.
+    const LEAST_FOOT_M: f32 = 0.15;
+    let mut kinds: Vec<_> = (scene.scatter.iter())
+        .map(|(name, keys)| scatter_kind(name, keys, scene, library))
+        .collect();
+    if scene.version == 1 {
+        return kinds;
+    }
+    // A kind can give way only to those whose sites are loaded wherever its own are. Among those of
+    // one level, the larger stay.
+    let size_m = |kind: &ScatterKind| kind.foot_m * kind.copies.scale.y;
+    let mut large: Vec<_> = (kinds.iter_mut().zip(0..))
+        .filter(|(kind, _)| size_m(kind) >= LEAST_FOOT_M)
+        .collect();
+    large.sort_by(|(a, _), (b, _)| (b.level.cmp(&a.level)).then(size_m(b).total_cmp(&size_m(a))));
+    let mut rivals = RIVAL_TREES * u32::from(!scene.trees.is_empty());
+    for (kind, index) in large {
+        kind.rivals = rivals;
+        rivals |= 1 << index;
+    }
+    kinds
+}
+
+fn scatter_kind(name: &str, keys: &Scatter, scene: &Scene, library: &Library) -> ScatterKind {
     let source = Source::new(keys.model, &keys.file);
     let spacing_steps = (keys.spacing * SCATTER_STEPS_PER_M).round();
     ScatterKind {
@@ -115,6 +160,7 @@ pub fn scatter_kind(name: &str, keys: &Scatter, scene: &Scene, library: &Library
             .fold(mix(scene.seed), |seed, byte| mix(seed ^ u32::from(byte))),
         level: keys.level() as i32,
         reach_m: keys.reach_m(),
+        foot_m: foot_m(&source, keys.sink, library),
         ..ScatterKind::zeroed()
     }
 }

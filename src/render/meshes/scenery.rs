@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::library::Library;
 use super::lines::Lines;
-use super::placed::{Placed, scatter_kind};
+use super::placed::{Placed, scatter_kinds};
 use super::woods::Woods;
 use crate::gpu::shaders::ScatterKind;
 use crate::scene::Scene;
@@ -72,11 +72,7 @@ impl Scenery {
         };
         Ok(Self {
             lines,
-            kinds: scene
-                .scatter
-                .iter()
-                .map(|(name, keys)| scatter_kind(name, keys, scene, &library))
-                .collect(),
+            kinds: scatter_kinds(scene, &library),
             woods: Woods::new(scene, &library),
             library,
             placed,

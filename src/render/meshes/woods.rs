@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::library::{Library, Source};
-use super::placed::copy_kind;
+use super::placed::{copy_kind, foot_m};
 use crate::gpu::shaders::{
     self, CopyKind, MESH_RANGE, MeshFrame, SCATTER_STEPS_PER_M, TREE_SHADOW_REACH_M,
     TREE_TILE_SIDE, TreeKind, TreeTile, VIEW_PICTURE, VIEWS,
@@ -58,6 +58,7 @@ impl Woods {
             woods.kinds.push(TreeKind {
                 copies,
                 share: (spacing_m / keys.spacing).powi(2),
+                foot_m: foot_m(&source, keys.sink, library) * keys.scale[1],
                 ..TreeKind::zeroed()
             });
             let span_m = (library.span_m(&source) + keys.sink.abs()) * keys.scale[1];
@@ -105,7 +106,15 @@ impl Woods {
         let across_rad = 2.0 * (0.5 * size_px.max_element() / plan.frame.focal_px).atan();
         let ring_cells = (2.0 * Self::ring_budget(plan) / across_rad).sqrt();
         let heights_m = self.kinds.iter().map(|kind| kind.copies.mean_height_m);
+        let (origin_m, spacing_m) = (
+            plan.lens.origin.xz().as_dvec2(),
+            f64::from(self.spacing_m()),
+        );
+        let eye_cell = (origin_m / spacing_m).floor();
         let mut woods = shaders::Woods {
+            eye_cell: eye_cell.as_ivec2(),
+            eye_corner: (eye_cell * spacing_m - origin_m).as_vec2(),
+            foot_m: self.kinds.iter().map(|it| it.foot_m).fold(0.0, f32::max),
             kind_count: self.kinds.len() as u32,
             spacing_steps: self.spacing_steps,
             first_ring_m: ring_cells.max(LEAST_RING_CELLS) * self.spacing_m(),

@@ -30,9 +30,16 @@ pub struct Surfaces<'a> {
 
 impl Surfaces<'_> {
     /// The specialisation constants of a shader that lights surfaces.
-    pub fn constants(&self) -> [u32; 3] {
+    pub fn constants(&self) -> [u32; 4] {
         let only_plants = self.plants.any() && !self.grass.has_blades();
-        [self.meshes.any(), self.plants.any(), only_plants].map(u32::from)
+        let has_large_maps = self.ground.terrain.has_large_maps();
+        [
+            self.meshes.any(),
+            self.plants.any(),
+            only_plants,
+            has_large_maps,
+        ]
+        .map(u32::from)
     }
 }
 

@@ -88,6 +88,10 @@ impl Terrain {
         self.hill_shadows.plan(plan) | is_new | is_refined
     }
 
+    pub fn has_large_maps(&self) -> bool {
+        self.materials.has_large_maps()
+    }
+
     pub fn draws_water(&self) -> bool {
         self.uniform.draws_water != 0
     }

@@ -1,19 +1,31 @@
 //! The textures of a scene's materials and cards, generated or read from the user's images.
 
+mod cache;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use image::DynamicImage;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use self::cache::Cache;
 use super::Error;
 use crate::import::{FileStamp, ImageError, read_color_image, read_image};
 use crate::procedural::card_texture;
-use crate::procedural::ground_texture::{LayerImage, Texels};
-use crate::scene::{BuiltInTexture, MAX_LAYERS, MAX_MATERIALS, MaterialLayer, Scene};
+use crate::procedural::ground_texture::{LayerImage, map_bytes};
+use crate::scene::{BuiltInTexture, MaterialLayer, Scene};
+
+/// Pixels along the side of the largest of a user's textures.
+const MAX_SIDE: usize = 2048;
+/// The most that a scene's own images take, with their mips: 36 at the largest side, or 144 at half.
+const MAX_IMAGES_BYTES: usize = 768 << 20;
+/// What the process keeps of textures that no scene uses any more.
+const MAX_CACHED_BYTES: usize = 96 << 20;
+/// Reading a large image takes several times its size, so only about this many threads do it.
+const READERS: usize = 4;
 
 /// The images of all layers of all materials.
 pub(crate) struct MaterialTextures {
@@ -45,11 +57,22 @@ pub(crate) fn material_textures(scene: &Scene) -> Result<MaterialTextures, Error
         .map(|material| material.layers.iter().map(&mut place).collect())
         .collect();
     let distinct = Vec::from_iter(distinct);
+    let files: usize = distinct.iter().map(Inputs::file_count).sum();
     let images = distinct
         .par_iter()
-        .map(Inputs::image)
+        .with_min_len((files / (2 * READERS)).max(1))
+        .map(|inputs| inputs.image(max_side(files)))
         .collect::<Result<_, _>>()?;
     Ok(MaterialTextures { images, index })
+}
+
+/// The greatest side at which so many images are sure to fit, whatever their own sizes.
+fn max_side(files: usize) -> usize {
+    let mut side = MAX_SIDE;
+    while files * map_bytes(side) > MAX_IMAGES_BYTES {
+        side /= 2;
+    }
+    side
 }
 
 /// The user's picture for cards, as [`card_texture::from_image`] gives it.
@@ -74,35 +97,43 @@ impl Inputs {
         }
     }
 
-    fn image(&self) -> Result<Arc<LayerImage>, Error> {
-        /// The most recently used first, and as many as one scene can need.
-        static MADE: Mutex<Vec<(Inputs, Arc<LayerImage>)>> = Mutex::new(Vec::new());
-        let lock = || MADE.lock().unwrap_or_else(PoisonError::into_inner);
-        let recall = |made: &mut Vec<(Inputs, Arc<LayerImage>)>| {
-            let found = made.iter().position(|entry| entry.0 == *self)?;
-            made[..=found].rotate_right(1);
-            Some(made[0].1.clone())
-        };
-        if let Some(image) = recall(&mut lock()) {
-            return Ok(image);
-        }
-        let image = Arc::new(self.make()?);
-        let mut made = lock();
-        Ok(recall(&mut made).unwrap_or_else(|| {
-            made.truncate(MAX_MATERIALS * MAX_LAYERS - 1);
-            made.insert(0, (self.clone(), image.clone()));
-            image
-        }))
+    fn file_count(&self) -> usize {
+        usize::from(matches!(self.color, ColorInput::File(_))) + usize::from(self.normal.is_some())
     }
 
-    fn make(&self) -> Result<LayerImage, Error> {
-        let mut texels = match &self.color {
-            ColorInput::Generated(texture) => Texels::generated(*texture),
-            ColorInput::File(file) => Texels::photographed(read_color_image(file.path())?),
+    fn image(&self, max_side: usize) -> Result<Arc<LayerImage>, Error> {
+        static MADE: Mutex<Cache<(Inputs, Option<usize>)>> =
+            Mutex::new(Cache::new(MAX_CACHED_BYTES));
+        let made = || MADE.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (self.clone(), (self.file_count() > 0).then_some(max_side));
+        if let Some(image) = made().get(&key) {
+            return Ok(image);
+        }
+        let image = self.make(max_side)?;
+        Ok(made().insert(key, image))
+    }
+
+    fn make(&self, max_side: usize) -> Result<LayerImage, Error> {
+        let noted = |file: &FileStamp, image: DynamicImage| {
+            if max_side < MAX_SIDE && image.width().max(image.height()) as usize > max_side {
+                log::warn!(
+                    "{} is reduced to {max_side} pixels a side; to keep {MAX_SIDE}, give the \
+                     materials at most {} images",
+                    file.path().display(),
+                    MAX_IMAGES_BYTES / map_bytes(MAX_SIDE)
+                );
+            }
+            image
+        };
+        let mut image = match &self.color {
+            ColorInput::Generated(texture) => LayerImage::generated(*texture),
+            ColorInput::File(file) => {
+                LayerImage::photographed(noted(file, read_color_image(file.path())?), max_side)
+            }
         };
         if let Some(file) = &self.normal {
-            texels.set_normals(read_image(file.path())?);
+            image.set_normals(noted(file, read_image(file.path())?), max_side);
         }
-        Ok(texels.encode())
+        Ok(image)
     }
 }

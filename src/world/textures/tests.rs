@@ -1,8 +1,8 @@
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::*;
-use crate::procedural::ground_texture::TEXTURE_SIDE;
-use crate::scene::Color;
+use crate::procedural::ground_texture::{Map, TEXTURE_SIDE};
+use crate::scene::{Color, MAX_LAYERS, MAX_SCENE_MATERIALS};
 use crate::world::tests::{paint, scene, scene_in};
 
 #[test]
@@ -17,13 +17,15 @@ fn generated_textures_tile_and_reflect_as_much_as_the_real_thing() {
         ("litter", 0.04..0.12),
         ("scree", 0.12..0.3),
         ("gravel", 0.12..0.3),
+        ("clods", 0.07..0.2),
     ];
     for (name, albedo) in albedos {
-        let textures = material_textures(&scene(&format!("materials.{name} = {{}}"))).unwrap();
+        let text = format!("materials.own.layers = [{{ texture = '{name}' }}]");
+        let textures = material_textures(&scene(&text)).unwrap();
         let image = &textures.images[0];
         let luminance = image.mean.dot(Vec3::new(0.2126, 0.7152, 0.0722));
         assert!(albedo.contains(&luminance), "{name}: {luminance}");
-        for chain in [&image.albedo, &image.normal] {
+        for chain in image.maps().map(|map| &map.bytes) {
             assert_eq!(chain.len(), 4 * (4 * TEXTURE_SIDE * TEXTURE_SIDE / 3));
             // The step over the edge is no greater than the greatest between other rows or columns.
             for [along, across] in [[1, TEXTURE_SIDE], [TEXTURE_SIDE, 1]] {
@@ -41,7 +43,7 @@ fn generated_textures_tile_and_reflect_as_much_as_the_real_thing() {
                 );
             }
         }
-        let &[red, green, blue, height] = image.albedo.last_chunk().unwrap();
+        let &[red, green, blue, height] = image.albedo.bytes.last_chunk().unwrap();
         assert!(
             Color([red, green, blue])
                 .linear()
@@ -75,7 +77,40 @@ fn users_images_keep_their_mean_and_green_points_up() {
     });
     let image = &material_textures(&scene).unwrap().images[0];
     assert!(image.mean.abs_diff_eq(Vec3::new(0.5, 0.0, 1.0), 0.01));
-    assert!(image.normal[0].abs_diff(128) <= 1 && image.normal[1].abs_diff(51) <= 1);
+    let normal = Color(*image.normal.bytes.first_chunk().unwrap()).linear() * 255.0;
+    assert!(normal.truncate().abs_diff_eq(Vec2::new(128.0, 51.0), 1.0));
+    assert_eq!(image.maps().map(|map| map.side), [TEXTURE_SIDE; 2]);
+}
+
+#[test]
+fn the_most_images_that_a_scene_can_name_fit_the_limit() {
+    assert_eq!([0, 36, 37].map(max_side), [2048, 2048, 1024]);
+    assert_eq!(max_side(2 * MAX_SCENE_MATERIALS * MAX_LAYERS), 1024);
+    let image = LayerImage::photographed(image::RgbImage::new(1025, 2).into(), 1024);
+    assert_eq!(image.albedo.side, 1024);
+}
+
+#[test]
+fn the_cache_keeps_no_more_than_its_bytes_but_finds_all_that_is_in_use() {
+    let image = || {
+        let [albedo, normal] = [(); 2].map(|()| Map {
+            side: 1,
+            bytes: vec![0; 4],
+        });
+        LayerImage {
+            albedo,
+            normal,
+            mean: Vec3::ZERO,
+            relief: 0.0,
+        }
+    };
+    let mut cache = Cache::new(16);
+    let in_use = cache.insert(0, image());
+    let idle = [1, 2, 3].map(|key| Arc::downgrade(&cache.insert(key, image())));
+    assert_eq!(idle.each_ref().map(|it| it.strong_count()), [0, 1, 1]);
+    assert!(cache.get(&1).is_none() && cache.get(&2).is_some());
+    assert!(Arc::ptr_eq(&cache.get(&0).unwrap(), &in_use));
+    assert_eq!(idle.each_ref().map(|it| it.strong_count()), [0, 1, 0]);
 }
 
 #[test]
