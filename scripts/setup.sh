@@ -129,11 +129,11 @@ run_cargo() {
 }
 
 # Runs a cargo command on the dependencies that `scripts/run` built. Sward itself is built apart, with
-# its assertions and overflow checks on. Level 2 takes longer to build than 1, but the tests repay it.
+# its assertions and overflow checks on.
 run_checked() {
     local setting settings=()
-    for setting in opt-level=2 debug-assertions=true overflow-checks=true incremental=true; do
+    for setting in debug-assertions=true overflow-checks=true incremental=true; do
         settings+=(--config "profile.release.package.sward.$setting")
     done
-    run_cargo "$1" "${settings[@]}" --release --locked "${@:2}"
+    RUSTC_WORKSPACE_WRAPPER=$root/scripts/checked-rustc run_cargo "$1" "${settings[@]}" --release --locked "${@:2}"
 }
