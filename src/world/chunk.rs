@@ -169,6 +169,18 @@ impl Chunk {
         on_triangles(cells, |x, z| self.height(x, z))
     }
 
+    /// As [`Self::surface_height`], after each sample has given way to `parent_m` as far as it is absent.
+    /// That is given the sample's position in cells.
+    pub(crate) fn height_over(&self, cells: Vec2, parent_m: impl Fn(Vec2) -> f32) -> f32 {
+        on_triangles(cells, |x, z| match self.presence.get(sample_index(x, z)) {
+            None | Some(&u8::MAX) => self.height(x, z),
+            Some(&presence) => {
+                let parent_m = parent_m(Vec2::new(x as f32, z as f32));
+                parent_m + (self.height(x, z) - parent_m) * f32::from(presence) / 255.0
+            }
+        })
+    }
+
     /// How far the ground falls to the metre along X and Z: the samples' slopes, interpolated.
     pub(crate) fn fall(&self, cells: Vec2, spacing_m: f32) -> Vec2 {
         let term = |([x, z], weight): ([i32; 2], f32)| {

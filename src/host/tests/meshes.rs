@@ -262,8 +262,13 @@ fn check_clearance(rig: &mut Rig) {
         rig.instances()
     });
     assert!(after.keys().all(|place| before.contains_key(place)));
-    let share = after.len() as f64 / before.len() as f64;
-    check("share that stays", share, 0.4..0.9);
+    let gone = before.iter().filter(|it| !after.contains_key(it.0));
+    for (at, copy) in gone.map(|it| it.1) {
+        // No tree goes, and no other copy unless a larger one is near. Feet add up to these.
+        let near_m = [2.6, 3.6, 0.0][copy.sway as usize];
+        let mut larger = before.values().filter(|it| it.1.sway > copy.sway);
+        assert!(larger.any(|it| it.0.xz().distance(at.xz()) < near_m));
+    }
     for (sways, least_m) in [([0.0, 1.0], 1.3), ([0.0, 2.0], 0.75), ([1.0, 2.0], 1.5)] {
         let [before, after] = [&before, &after].map(|copies| {
             let [these, those] = sways.map(|sway| {

@@ -194,7 +194,7 @@ fn a_rut_is_drawn_with_roots_in_it_and_the_last_of_many_materials_beside_it() {
             // Farther off, the finest level has begun to blend into the next.
             .filter(|(at, _)| at.xz().distance(center) < 7.0);
         let errors_m = ground.clone().map(|(at, _)| at.y - rig.ground(at.xz()));
-        check("drawn ground's error", most(errors_m), ..0.01);
+        check("drawn ground's error", most(errors_m), ..0.002);
         let strip = |z: f64| {
             let is_on = |at: DVec2| (at.y - z - at.x / 9.0).abs() < 0.1;
             mean(

@@ -9,6 +9,7 @@ use super::perlin::{Octave, reseed};
 use crate::math::hash::hash_cell;
 use crate::math::smoothstep;
 use crate::scene::{NoiseKind, NoiseLayer};
+use crate::world::quadtree;
 
 /// Each octave is this much smaller than the last. It is not 2, so that lattices never line up.
 const LACUNARITY: f32 = 2.07;
@@ -147,11 +148,12 @@ impl Relief {
 
     /// Adds the layer's height to that of each node of `span`.
     pub fn raise(&self, span: Span, heights_m: &mut [f32]) {
-        let spacing_m = span.step_m as f32;
+        // Fine ground gains no octave, or a narrow edit would roughen the land beside it.
+        let spacing_m = span.step_m.max(quadtree::spacing_m(0)) as f32;
         let visible = self
             .stages
             .partition_point(|(octave, _)| octave.visibility(spacing_m) > 0.0);
-        let nodes = self.build(&self.stages[..visible.max(1)], span, span.step_m);
+        let nodes = self.build(&self.stages[..visible.max(1)], span, spacing_m.into());
         let broad_m = self.visible_broad_m(spacing_m);
         for (height_m, node) in heights_m.iter_mut().zip(&nodes) {
             *height_m += self.form_m(node, broad_m) + node.offsets.w * node.form.w.max(0.0);

@@ -44,8 +44,7 @@ impl Spot {
     }
 
     pub fn height_m(&self) -> f32 {
-        let term = |part: &Part| part.share * part.chunk.surface_height(part.cells);
-        self.parts().map(term).sum()
+        height_m(&self.0, Vec2::ZERO)
     }
 
     /// The height of any lake or river. Fine chunks hold no water.
@@ -69,6 +68,23 @@ impl Spot {
             Chunk::corners(part.cells).map(term).iter().sum()
         };
         self.parts().map(|part| part.share * in_part(part)).sum()
+    }
+}
+
+/// The height at `aside_m` from a spot, within its cell. Levels are blended sample by sample, as in
+/// `terrain/pages.comp`, so that it is that of the triangles which are drawn.
+fn height_m(parts: &[Option<Part>], aside_m: Vec2) -> f32 {
+    let [finest, coarser @ ..] = parts else {
+        return 0.0;
+    };
+    let Some(part) = finest else {
+        return height_m(coarser, aside_m);
+    };
+    let cells = part.cells + aside_m / part.spacing_m;
+    let parent_m = |cells: Vec2| height_m(coarser, (cells - part.cells) * part.spacing_m);
+    match part.chunk.presence_at(cells) > 0.0 {
+        true => part.chunk.height_over(cells, parent_m),
+        false => height_m(coarser, aside_m),
     }
 }
 
