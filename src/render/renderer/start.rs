@@ -30,12 +30,13 @@ impl Renderer {
         let making = (Builder::new().name("sward-start".into())).spawn(move || make(&shared));
         move |device, frames_in_flight, size| {
             let mut features = Features::new(&device, size)?;
-            let (scenery, community) = match making {
+            let (scenery, community, materials) = match making {
                 Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
                 Err(_) => make(&world),
             }?;
             features.meshes.set_scenery(scenery);
             features.grass.set_community(community);
+            features.terrain.set_materials(materials);
             features.set_world(Some(&world), &world)?;
             Ok(Self {
                 tether: None,
@@ -54,7 +55,7 @@ impl Renderer {
     }
 }
 
-fn make(world: &World) -> Result<(Scenery, Community), world::Error> {
+fn make(world: &World) -> Result<(Scenery, Community, Materials), world::Error> {
     let scene = world.scene();
     let (scenery, (materials, community)) = rayon::join(
         || Scenery::default().following(None, world),
@@ -65,7 +66,6 @@ fn make(world: &World) -> Result<(Scenery, Community), world::Error> {
             )
         },
     );
-    // The process keeps their images, so loading them again costs nothing.
-    materials?;
-    Ok((scenery?, community?))
+    let materials = materials?;
+    Ok((scenery?, community?, materials))
 }
