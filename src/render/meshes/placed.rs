@@ -126,6 +126,9 @@ pub fn scatter_kinds(scene: &Scene, library: &Library) -> Vec<ScatterKind> {
     if scene.version == 1 {
         return kinds;
     }
+    for (kind, keys) in kinds.iter_mut().zip(scene.scatter.values()) {
+        kind.foot_m = foot_m(&Source::new(keys.model, &keys.file), keys.sink, library);
+    }
     // A kind can give way only to those whose sites are loaded wherever its own are. Among those of
     // one level, the larger stay.
     let size_m = |kind: &ScatterKind| kind.foot_m * kind.copies.scale.y;
@@ -160,7 +163,6 @@ fn scatter_kind(name: &str, keys: &Scatter, scene: &Scene, library: &Library) ->
             .fold(mix(scene.seed), |seed, byte| mix(seed ^ u32::from(byte))),
         level: keys.level() as i32,
         reach_m: keys.reach_m(),
-        foot_m: foot_m(&source, keys.sink, library),
         ..ScatterKind::zeroed()
     }
 }
