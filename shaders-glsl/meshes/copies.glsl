@@ -14,10 +14,12 @@ vec4 standing(vec3 up, float angle) {
     return tilt * turn.x + vec4(-tilt.z, tilt.w, tilt.x, -tilt.y) * turn.y;
 }
 
-// Where a candidate lies in its cell, in steps. The margin keeps neighbours out of each other.
-uvec2 jitter_steps(uint hash, uint spacing_steps) {
+// Where the candidate lies that is `offset` cells from the one at `corner`. The margin keeps neighbours
+// out of each other.
+vec2 candidate_in(vec2 corner, ivec2 offset, uint spacing_steps, uint hash) {
     const float MARGIN_CELLS = 0.1;
-    return uvec2((MARGIN_CELLS + (1.0 - 2.0 * MARGIN_CELLS) * unit2(hash)) * float(spacing_steps));
+    ivec2 jitter_steps = ivec2((MARGIN_CELLS + (1.0 - 2.0 * MARGIN_CELLS) * unit2(hash)) * float(spacing_steps));
+    return corner + vec2(offset * int(spacing_steps) + jitter_steps) / SCATTER_STEPS_PER_M;
 }
 
 // `normal` is the ground's, and `turn` a share of a whole one.

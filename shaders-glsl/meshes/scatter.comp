@@ -20,11 +20,6 @@ vec2 site_at(uint kind, vec2 point) {
     return vec2(unpackUnorm4x8(site_pages[page].chances[byte / 4])[byte % 4], site_pages[page].fade);
 }
 
-// Where the candidate lies that is `offset` cells from the one at `corner`.
-vec2 candidate_in(vec2 corner, ivec2 offset, uint spacing_steps, uint hash) {
-    return corner + vec2(offset * int(spacing_steps) + ivec2(jitter_steps(hash, spacing_steps))) / SCATTER_STEPS_PER_M;
-}
-
 float scale_of(CopyKind copies, vec4 draws) { return within(copies.scale, draws.z * draws.z); }
 
 // The first and last offsets from the cell at `corner` of those within `reach_m` of a point.

@@ -46,7 +46,7 @@ void main() {
     for (int ring = tile.ring; ring > 0; ring--) cell = heir(cell, ring);
     uint hash = hash_cell(cell, frame.seed);
     uint spacing_steps = mesh_frame.woods.spacing_steps;
-    vec2 point = tile.corner + vec2(uvec2(cell - (tile.first_cell << tile.ring)) * spacing_steps + jitter_steps(hash, spacing_steps)) / SCATTER_STEPS_PER_M;
+    vec2 point = candidate_in(tile.corner, cell - (tile.first_cell << tile.ring), spacing_steps, hash);
 
     float distance_m = lod_distance(point);
     float outwards = ldexp(distance_m / mesh_frame.woods.first_ring_m, -tile.ring);

@@ -253,15 +253,12 @@ void apply_layer(inout Surface surface, MaterialLayer layer, vec3 shares, Materi
     surface.gloss = mix(surface.gloss, WET_GLOSS, wet);
 }
 
-void apply_layers(inout Surface surface, uint material, MaterialPoint point, vec4 noise) {
-    apply_layer(surface, layer_on(surface, material, point, noise), axis_shares(surface.normal), point, noise);
-}
-
 // Covers a surface with the strongest of the materials that meet there.
 void apply_material(inout Surface surface, MaterialMix mixed) {
     MaterialPoint point = material_point(surface.position, surface.normal);
     vec4 noise = border_noise(point);
-    apply_layers(surface, strongest_material(mixed, noise), point, noise);
+    MaterialLayer layer = layer_on(surface, strongest_material(mixed, noise), point, noise);
+    apply_layer(surface, layer, axis_shares(surface.normal), point, noise);
 }
 
 #endif

@@ -136,7 +136,7 @@ vec3 trace_relief(inout Surface surface, inout MaterialPoint point, MaterialLaye
     return (run + surface.normal) * height_m;
 }
 
-// As `apply_layers`, for the ground itself.
+// Covers the ground itself with a material's top layer, in relief if it has any.
 void apply_layers_in_relief(inout Surface surface, uint material, MaterialPoint point, vec4 noise) {
     // The relief flattens as a pixel grows between these shares of its height.
     const vec2 FLATTENING_PIXEL = vec2(0.6, 1.6);
