@@ -18,11 +18,9 @@ shared uint last_dropped;
 // `job.meshlet` is the first of `count`.
 void queue_meshlets(Instance instance, Job job, uint count) {
     bool is_rock = instance.rock_spacing_m > 0.0;
-    float room_m = is_rock ? instance.rock_spacing_m : instance.sphere.w * SWAY_ROOM * instance.sway;
     uint end = job.meshlet + count;
     for (job.meshlet += gl_LocalInvocationIndex; job.meshlet < end; job.meshlet += gl_WorkGroupSize.x) {
-        vec4 sphere = meshlets[job.meshlet].sphere * instance.scale;
-        sphere = vec4(instance.position + rotate(instance.rotation, sphere.xyz), sphere.w + room_m);
+        vec4 sphere = meshlet_sphere(instance, meshlets[job.meshlet].sphere);
         if (!is_in_view(job.view, sphere)) continue;
         float distance_m = rock_distance(sphere.xz);
         if (is_rock && rock_presence(instance, distance_m - sphere.w, distance_m + sphere.w) == 0.0) continue;

@@ -18,6 +18,9 @@ vec3 impostor_center(Impostor impostor) { return vec3(impostor.x, impostor.y, im
 uint impostor_variant(Impostor impostor) { return impostor.variant_view_fade & 0xffffu; }
 uint impostor_view(Impostor impostor) { return impostor.variant_view_fade >> 16 & 255u; }
 
+// The radius and half the height of its cylinder.
+vec2 impostor_size_m(Impostor impostor) { return variants[impostor_variant(impostor)].impostor_size_m * unpackHalf2x16(impostor.scales); }
+
 // An impostor as it is seen from one direction.
 struct Billboard {
     mat3 axes;      // right, up and towards the viewer
@@ -28,7 +31,7 @@ struct Billboard {
 
 Billboard billboard_towards(Impostor impostor, vec3 direction) {
     uint variant = impostor_variant(impostor);
-    vec2 size_m = variants[variant].impostor_size_m * unpackHalf2x16(impostor.scales);
+    vec2 size_m = impostor_size_m(impostor);
     // From straight above, any bearing will do.
     vec2 level = normalize(direction.xz + vec2(1e-6, 0.0));
     float run = length(direction.xz), rise = abs(direction.y);

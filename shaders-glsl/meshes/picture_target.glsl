@@ -6,6 +6,7 @@
 #extension GL_EXT_shader_atomic_int64 : require
 
 #include "meshes/views.glsl"
+#include "visibility/occlusion.glsl"
 
 const uint FOR_MAPS = 0u;
 

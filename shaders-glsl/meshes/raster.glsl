@@ -4,7 +4,7 @@
 // whole group shares each middling triangle. A large one is cut into square blocks, which a second
 // dispatch draws, a group to a block.
 //
-// The including shader defines FOR_MAPS (0 or 1), `stored_depth` and `store`.
+// The including shader defines FOR_MAPS (0 or 1), `is_occluded`, `stored_depth` and `store`.
 
 #include "meshes/edges.glsl"
 #include "meshes/pose.glsl"
@@ -131,6 +131,7 @@ bool set_up_shared(uint index, uint triangle_index, out Triangle triangle) {
 
 void draw_meshlet(uint index, uint lane) {
     begin(index);
+    if (is_occluded(meshlet_sphere(instances[job.instance], meshlets[job.meshlet].sphere))) return;
     if (lane == 0u) middling_count = 0u;
     if (lane < meshlets[job.meshlet].vertex_count) corners[lane] = pose_corner(lane);
     barrier();

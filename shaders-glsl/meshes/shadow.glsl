@@ -41,8 +41,7 @@ float mesh_sunlight(Surface surface, Footing footing, float sun_rise, float hot,
     const vec2 EDGE_FADE = vec2(0.42, 0.48);
     float undecided = 1.0;
     for (uint view = 1u; view <= CASCADES && undecided > 0.0; view++) {
-        vec2 off_center = abs(map_from_local(view, position).xy / float(mesh_frame.map_side) - 0.5);
-        float share = undecided * fade_out(EDGE_FADE.x, EDGE_FADE.y, max(off_center.x, off_center.y));
+        float share = undecided * fade_out(EDGE_FADE.x, EDGE_FADE.y, off_center(view, position));
         if (share > 0.0) light += share * cascade_light(view, position, footing.normal, footing.softness_m);
         undecided -= share;
     }

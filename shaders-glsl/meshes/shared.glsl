@@ -16,6 +16,8 @@ const uint CASCADES = 5u;
 const uint VIEW_OVERHEAD = 6u;
 const uint VIEW_SOLIDS = 7u;
 const uint VIEWS = 8u;
+// The depth of a map's centre, so that all are positive. A float still tells millimetres apart there.
+const float MAP_CENTER_DEPTH_M = 8192.0;
 
 // A queue's index in `MeshWork`. Those for the maps follow those for the picture.
 const uint QUEUE_INSTANCES = 0u;

@@ -33,6 +33,6 @@ void main() {
         // The squared sine of its elevation is the share of that side's light which a wall hides.
         hidden += square(above_m) / (square(above_m) + square(radius_m) + SOFTENING_M2);
     }
-    vec2 off_center = abs((vec2(texel) + 0.5) / vec2(size) - 0.5);
-    imageStore(sky_occlusion, texel, vec4(hidden / float(TAPS) * fade_out(EDGE_FADE.x, EDGE_FADE.y, max(off_center.x, off_center.y))));
+    vec2 aside = abs((vec2(texel) + 0.5) / vec2(size) - 0.5);
+    imageStore(sky_occlusion, texel, vec4(hidden / float(TAPS) * fade_out(EDGE_FADE.x, EDGE_FADE.y, max(aside.x, aside.y))));
 }

@@ -31,11 +31,24 @@ vec4 project_direction(uint view, vec3 vector) {
     return vec4((clip.xy + clip.w) * 0.5 * vec2(frame.size_px), clip.zw);
 }
 
+// How far a point lies from a map's centre, in sides of the map. A cascade that a coarser one follows ends
+// on the side away from the sun too, or it would draw all the woods down a slope in its finest texels.
+float off_center(uint view, vec3 position) {
+    vec3 at = map_from_local(view, position);
+    vec2 aside = abs(at.xy - 0.5 * float(mesh_frame.map_side));
+    float behind = view < CASCADES ? (MAP_CENTER_DEPTH_M - at.z) / mesh_frame.maps[view].texel_m : 0.0;
+    return max(max(aside.x, aside.y), behind) / float(mesh_frame.map_side);
+}
+
 bool is_in_view(uint view, vec4 sphere) {
     if (view == VIEW_PICTURE) return !is_sphere_culled(sphere.xyz, sphere.w);
-    float half_side = 0.5 * float(mesh_frame.map_side);
-    vec2 off_center = abs(map_from_local(view, sphere.xyz).xy - half_side);
-    return max(off_center.x, off_center.y) < half_side + sphere.w / mesh_frame.maps[view].texel_m;
+    return off_center(view, sphere.xyz) < 0.5 + sphere.w / (mesh_frame.maps[view].texel_m * float(mesh_frame.map_side));
+}
+
+// A meshlet's own sphere in its instance's place, with room to sway or to sink.
+vec4 meshlet_sphere(Instance instance, vec4 own) {
+    float room_m = instance.rock_spacing_m > 0.0 ? instance.rock_spacing_m : instance.sphere.w * SWAY_ROOM * instance.sway;
+    return vec4(instance.position + rotate(instance.rotation, own.xyz * instance.scale), own.w * instance.scale + room_m);
 }
 
 // The largest error that goes unseen on a sphere. A map's is blurred, and can bear more.

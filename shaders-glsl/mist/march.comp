@@ -38,7 +38,7 @@ ivec2 chosen_pixel(ivec2 texel) {
 float past_meshes(vec3 position) {
     for (uint view = 1u; view <= CASCADES; view++) {
         vec3 at = map_from_local(view, position);
-        if (all(lessThan(uvec2(ivec2(floor(at.xy))), uvec2(mesh_frame.map_side)))) return step(mesh_maps[map_index(view, ivec2(at.xy))], at.z);
+        if (off_center(view, position) < 0.5) return step(mesh_maps[map_index(view, ivec2(at.xy))], at.z);
     }
     return 1.0;
 }

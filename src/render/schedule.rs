@@ -254,6 +254,7 @@ impl Features {
         if grass.has_blades() {
             grass.raster(commands, common, visibility)?;
         }
+        visibility.finish_draws(commands);
         meshes.raster(commands, common, visibility)?;
         visibility.resolve(commands, common, &self.interaction)
     }

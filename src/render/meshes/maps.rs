@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::gpu::shaders::{MapView, VIEW_OVERHEAD, VIEW_SOLIDS, VIEWS};
+use crate::gpu::shaders::{MAP_CENTER_DEPTH_M, MapView, VIEW_OVERHEAD, VIEW_SOLIDS, VIEWS};
 use crate::render::frame::Map;
 
 /// Half the side of the nearest cascade, and of each as a multiple of the last's.
@@ -17,8 +17,6 @@ const LEAD: f32 = 0.55;
 const KEPT_BEYOND_M: f32 = 150.0;
 /// A kept map is drawn again once the eye has moved this share of its reach.
 const SLACK: f32 = 0.03;
-/// Added to every depth so that all are positive. A float still tells millimetres apart there.
-const DEPTH_BIAS_M: f32 = 8192.0;
 
 /// What the maps are wanted for.
 pub struct Outlook {
@@ -97,7 +95,7 @@ impl Drawn {
             light: self.light,
             reach_m,
             side,
-            depth_bias_m: DEPTH_BIAS_M,
+            depth_bias_m: MAP_CENTER_DEPTH_M,
         };
         map.view(origin_m)
     }

@@ -281,6 +281,7 @@ impl Meshes {
         if !self.any() || !self.is_hybrid {
             return Ok(());
         }
+        visibility.find_occluders(commands, common)?;
         commands.pass(c"mesh_raster", |commands| {
             self.raster_into(
                 commands,

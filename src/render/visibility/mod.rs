@@ -12,7 +12,7 @@ use super::frame::Common;
 use super::interaction::Interaction;
 use super::options::{Overlay, Raster, View};
 use crate::gpu::Access::*;
-use crate::gpu::shaders::{self, Binding};
+use crate::gpu::shaders::{self, Binding, GROUP_SIDE};
 use crate::gpu::{
     Bindings, Buffer, Commands, Descriptor, Device, DrawDesc, Error, Image, ImageDesc, Kernel,
     Result, Retired,
@@ -31,6 +31,8 @@ pub struct Targets {
     drawn_depth: Image,
     /// The compute rasteriser's depth and id, 64 bits a pixel.
     rastered: Buffer,
+    /// The farthest depth in each tile of pixels, before the meshes are drawn.
+    occluders: Buffer,
     ids: Image,
     depth: Image,
 }
@@ -50,6 +52,7 @@ impl Targets {
                 ),
             });
         }
+        let tiles = size.map(|side| side.div_ceil(GROUP_SIDE)).element_product() as usize;
         let drawn_ids =
             ImageDesc::storage(DrawDesc::ID_FORMAT, size).also(ImageUsageFlags::COLOR_ATTACHMENT);
         let drawn_depth = ImageDesc::attachment(DrawDesc::DEPTH_FORMAT, size);
@@ -57,6 +60,7 @@ impl Targets {
             drawn_ids: Image::new(device, "drawn ids", drawn_ids)?,
             drawn_depth: Image::new(device, "drawn depth", drawn_depth)?,
             rastered: Buffer::new(device, "rastered depth and ids", pixels * size_of::<u64>())?,
+            occluders: Buffer::new(device, "occluders", tiles * size_of::<f32>())?,
             ids: Image::new(
                 device,
                 "visibility",
@@ -73,6 +77,7 @@ impl Targets {
 
 pub struct Visibility {
     targets: Targets,
+    occluders: Kernel,
     resolve: Kernel,
 }
 
@@ -80,6 +85,7 @@ impl Visibility {
     pub fn new(targets: Targets) -> Self {
         Self {
             targets,
+            occluders: Kernel::new(&shaders::VISIBILITY_OCCLUDERS_COMP),
             resolve: Kernel::new(&shaders::VISIBILITY_RESOLVE_COMP),
         }
     }
@@ -114,6 +120,7 @@ impl Visibility {
             rastered,
             ids,
             depth,
+            ..
         } = &self.targets;
         let is_new = drawn_depth.take_is_new();
         if is_new {
@@ -136,6 +143,23 @@ impl Visibility {
         })
     }
 
+    /// Ends the hardware's work, so that compute shaders can read what it drew.
+    pub fn finish_draws(&self, commands: &mut Commands) {
+        commands.barrier(&[
+            (&self.targets.drawn_ids, ColorTarget, ComputeWrite),
+            (&self.targets.drawn_depth, DepthTarget, ComputeRead),
+        ]);
+    }
+
+    /// Measures what has been drawn so far, for `visibility/occlusion.glsl`.
+    pub fn find_occluders(&self, commands: &mut Commands, common: &Common) -> Result<()> {
+        let Targets { rastered, occluders, ids, .. } = &self.targets;
+        commands.barrier(&[(rastered, ComputeWrite, ComputeRead), (occluders, ComputeRead, ComputeWrite)]);
+        commands.pass_over(c"occluders", &self.occluders, &[], &[self, common], ids.size())?;
+        commands.barrier(&[(occluders, ComputeWrite, ComputeRead)]);
+        Ok(())
+    }
+
     /// Merges what both rasterisers drew, and adds the bodies.
     pub fn resolve(
         &self,
@@ -144,15 +168,12 @@ impl Visibility {
         interaction: &Interaction,
     ) -> Result<()> {
         let Targets {
-            drawn_ids,
-            drawn_depth,
             rastered,
             ids,
             depth,
+            ..
         } = &self.targets;
         commands.barrier(&[
-            (drawn_ids, ColorTarget, ComputeWrite),
-            (drawn_depth, DepthTarget, ComputeRead),
             (rastered, ComputeWrite, ComputeWrite),
             (ids, ComputeRead, ComputeWrite),
             (depth, ComputeRead, ComputeWrite),
@@ -179,6 +200,7 @@ impl Bindings for Visibility {
             Binding::DrawnIds => self.targets.drawn_ids.descriptor(),
             Binding::DrawnDepth => self.targets.drawn_depth.descriptor(),
             Binding::Rastered => self.targets.rastered.descriptor(),
+            Binding::Occluders => self.targets.occluders.descriptor(),
             Binding::Visibility => self.targets.ids.descriptor(),
             Binding::Depth => self.targets.depth.descriptor(),
             _ => return None,
