@@ -24,6 +24,27 @@ fn queries_use_the_constants_of_the_shaders() {
     assert_eq!(stand::CLUMP_OWN_HEIGHT, shaders::CLUMP_OWN_HEIGHT);
 }
 
+#[test]
+fn marks_and_local_wind_use_the_constants_of_the_shaders() {
+    use crate::world::query::shelter;
+    use crate::world::simulation::gust;
+    use crate::world::simulation::marks::{state, tile};
+
+    macro_rules! agree {
+        ($module:ident: $($name:ident),*) => { $(assert_eq!($module::$name as f64, shaders::$name as f64);)* };
+    }
+    agree!(state: FALL_S, FLAT_LEAN, BURN_S, BURNT_AWAY, COOL_S, FADE_S, FLIGHT_S);
+    agree!(gust: OUTFLOW_REACH, BLAST_REACH);
+    agree!(shelter: SHELTER_LEVEL, SHELTER_STEPS, SHELTER_FIRST_M, SHELTER_WOOD_M);
+    agree!(shelter: SHELTER_LEAST_RISE, SHELTER_FULL_RISE);
+    assert_eq!(tile::TEXELS, 1 << shaders::MARK_TILE_LEVEL);
+    assert_eq!(
+        tile::TEXELS,
+        tile::TILE_M as i32 * shaders::FIELD_TEXELS_PER_M
+    );
+    assert_eq!(tile::CELLS, tile::TEXELS >> shaders::MARK_FIRE_LEVEL);
+}
+
 /// Samples the Voronoi cells of `clump_at` in `grass/species.glsl`.
 #[test]
 fn queries_use_the_mean_rim_of_the_shaders_clumps() {

@@ -74,7 +74,7 @@ Surface blade_surface(uint id, vec3 position, vec3 to_eye, float footprint_m, ve
 
     vec3 above_root = position - blade.root;
     Surface surface = plain_surface(position, UP, max(dot(above_root, blade.ground_normal) / blade.ground_normal.y, 0.0));
-    surface.previous_position -= point.moved;
+    surface.previous_position -= point.moved + blade.flown_m;
     is_head = point.t > 1.0;
     if (is_head) {
         // Grains and petals fade in over these widths of the head, below which they would alias.
@@ -114,7 +114,7 @@ Surface blade_surface(uint id, vec3 position, vec3 to_eye, float footprint_m, ve
     // Six fine ribs across the blade: the phase is in radians from the midrib to an edge.
     const float RIB_CONTRAST = 0.07, RIB_PHASE = 19.0;
     float ribs = 1.0 + RIB_CONTRAST * sin(RIB_PHASE * point.edge) * smoothstep(RIBS_PX.x, RIBS_PX.y, width_px);
-    surface.albedo = leaf_albedo(kind, along, blade.age, blade.clump_color, straw) * tint
+    surface.albedo = leaf_albedo(kind, along * blade.uncut, blade.age, blade.clump_color, straw) * tint
                    * mix(1.0, profile(species[kind].vein, across) * ribs, resolved);
 
     // Straw is duller and more opaque than a live leaf, by these shares.

@@ -5,6 +5,7 @@
 #include "grass/head.glsl"
 #include "grass/leaf_profile.glsl"
 #include "grass/stand.glsl"
+#include "interaction/marked.glsl"
 #include "terrain/ground.glsl"
 
 // What the plants of a canopy come to. All but the site are sums, weighted by leaf area.
@@ -28,11 +29,14 @@ struct Canopy {
     vec3 tint;
     vec4 heads;  // their area in W, and their colour times that
     PlantCanopy plants;
+    vec2 laid;  // the lean of what is flattened, or lies cut
+    float burnt;
+    float heat;
 };
 
 Canopy bare_canopy(vec2 point, float stature, vec3 tint) {
     return Canopy(point, vec4(0.0), 0u, 0.0, 0.0, 0.0, stature, tint, vec4(0.0),
-                  PlantCanopy(0.0, 0.0, vec3(0.0), vec4(0.0), vec2(0.0), Site(0.0, 0.0, 0.0, vec2(0.0))));
+                  PlantCanopy(0.0, 0.0, vec3(0.0), vec4(0.0), vec2(0.0), Site(0.0, 0.0, 0.0, vec2(0.0))), vec2(0.0), 0.0, 0.0);
 }
 
 // The height of the tallest blades of a clump.
@@ -78,7 +82,7 @@ void add_species(inout Canopy canopy, uint kind, float weight, float footprint_m
 }
 
 // `footprint_m` is a pixel's width there, and `distance_m` is from the eye that detail follows.
-Canopy canopy_at(vec2 point, Lod lod, float footprint_m, float distance_m) {
+Canopy unmarked_canopy_at(vec2 point, Lod lod, float footprint_m, float distance_m) {
     vec4 tint = ground_tint(point, lod);
     Canopy canopy = bare_canopy(point, tint.a, tint.rgb);
     if (grass_frame.kind == KIND_TERRAIN) return canopy;
@@ -109,6 +113,28 @@ void scale_canopy(inout Canopy canopy, float gain) {
     canopy.plants.low_color *= gain;
     canopy.plants.high_color *= gain;
     canopy.plants.head_build *= gain;
+}
+
+void mark_canopy(inout Canopy canopy, Marks marks) {
+    // Of what lies cut or flattened only the top is seen, open to the sky, and this is the height and the leaf that it has.
+    const float MAT_HEIGHT_SHARE = 0.2, MAT_LEAF_SHARE = 0.4;
+    // Fire leaves nothing where there was nothing to burn.
+    float fuel = saturate(2.0 * canopy.leaf_area);
+    canopy.burnt = marks.burnt * fuel;
+    canopy.heat = marks.heat * fuel;
+    float mown = marks.cut * leaves_above(marks.cut_m, canopy.top_m);
+    float flattened = saturate(length(marks.lean.xy) / FLAT_LEAN);
+    canopy.laid = mown > flattened ? direction_of(frame.wind.mean_m_s + vec2(1e-3, 0.0)) * (mown * FLAT_LEAN) : marks.lean.xy;
+    canopy.top_m = marked_length_m(marks, canopy.top_m) * mix(1.0, MAT_HEIGHT_SHARE, flattened);
+    // Clippings hide their own heads.
+    canopy.heads *= 1.0 - 0.6 * mown;
+    scale_canopy(canopy, mix(1.0, MAT_LEAF_SHARE, max(mown, flattened)) * (1.0 - BURNT_AWAY * marks.burnt));
+}
+
+Canopy canopy_at(vec2 point, Lod lod, float footprint_m, float distance_m) {
+    Canopy canopy = unmarked_canopy_at(point, lod, footprint_m, distance_m);
+    if (has_marks()) mark_canopy(canopy, marks_at(point));
+    return canopy;
 }
 
 // The share of a canopy that is plants.

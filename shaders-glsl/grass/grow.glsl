@@ -3,11 +3,11 @@
 #define GRASS_GROW
 
 #include "grass/canopy.glsl"
+#include "grass/clipping.glsl"
 #include "grass/emit.glsl"
 #include "grass/strip.glsl"
 #include "grass/sway.glsl"
 #include "grass/thinning.glsl"
-#include "interaction/trampled.glsl"
 
 const uint NO_SPECIES = 0xffffffffu;
 
@@ -23,6 +23,42 @@ uint pick_species(vec2 point, Lod lod, float draw) {
     return NO_SPECIES;
 }
 
+// `head_m` is the width of its head, if it has one.
+void emit_grown(Blade blade, float head_m) {
+    // A head is short, so it counts for only part of its width.
+    const float HEAD_WIDTH_SHARE = 0.35;
+    float width_px = max(blade.width_m, HEAD_WIDTH_SHARE * head_m) * pixels_per_m(blade.root, blade.height_m + head_m);
+    emit(blade, strip_morph(blade.height_m, distance(blade.root, frame.lod_eye)) < 1.0, width_px < grass_frame.handover_px);
+}
+
+// Shortens a blade by its marks. Returns whether there is a clipping too.
+bool cut_blade(inout Blade blade, Marks marks, uint hash, out Blade top) {
+    vec4 draws = next_unit4(hash);
+    marks.cut_m *= cut_unevenness(draws.x);
+    float uncut = max(marked_length_m(marks, blade.height_m) / blade.height_m, 0.01);
+    if (uncut >= 1.0) return false;
+    top = blade;
+    blade.uncut = uncut;
+    blade.height_m *= uncut;
+    blade.bend *= uncut;
+    blade.side_curve *= uncut;
+    if (blade.is_stalk) blade.width_m *= STEM_WIDTH;
+    blade.is_stalk = false;
+    if (!has_clipping(marks, draws.y) || marks.cut_m > 0.9 * top.height_m) return false;
+
+    draws = next_unit4(hash);
+    Clipping start = Clipping(top.root + UP * marks.cut_m, top.push);
+    Clipping now = clipping_at(start, draws, marks.cut_age_s, frame.wind.mean_m_s);
+    start.push = top.previous_push;
+    Clipping before = clipping_at(start, draws, marks.cut_age_s - interaction_frame.step_s, frame.previous_wind.mean_m_s);
+    top.root = now.foot;
+    top.height_m -= marks.cut_m;
+    top.push = now.push;
+    top.previous_push = before.push;
+    top.flown_m = now.foot - before.foot;
+    return true;
+}
+
 // `stature` multiplies its height. `thinned_at` is the point whose distance its rank is held against.
 void grow_blade(uint kind, uint hash, float rank, vec3 thinned_at, vec3 root, vec3 normal, Clump clump, float stature) {
     vec4 shape_draws = next_unit4(hash);
@@ -33,6 +69,8 @@ void grow_blade(uint kind, uint hash, float rank, vec3 thinned_at, vec3 root, ve
     blade.root = root;
     blade.ground_normal = normal;
     blade.species = kind;
+    blade.uncut = 1.0;
+    blade.flown_m = vec3(0.0);
     blade.hash = life_draws.x;
     blade.is_stalk = life_draws.y < species[kind].head_share;
     blade.age = blade_age(kind, clump, own_draws.x);
@@ -78,18 +116,19 @@ void grow_blade(uint kind, uint hash, float rank, vec3 thinned_at, vec3 root, ve
     // However it bends, a blade stays within its own length of its root.
     float radius_m = blade.height_m + widest_m * width_scale;
     const float CULL_MARGIN = 1.2;  // the curve's length is only approximate
-    if (alive == 0.0 || is_sphere_culled(root, CULL_MARGIN * radius_m)) return;
+    if (alive == 0.0 || is_sphere_culled(root, CULL_MARGIN * radius_m + flight_room_m())) return;
 
-    vec4 trampled = trample_lean(root.xz);
-    vec2 wind_push = sway(frame.wind, kind, root.xz, facing, blade.age, life_draws.zw);
-    blade.wind_strength = length(wind_push);
-    blade.push = with_trampling(wind_push, trampled.xy, curl);
-    blade.previous_push = with_trampling(sway(frame.previous_wind, kind, root.xz, facing, blade.age, life_draws.zw), trampled.zw, curl);
+    Marks marks = marks_at(root.xz);
+    vec4 trampled = trample_lean(root.xz, marks.lean);
+    vec4 blown = sway(kind, root.xz, facing, blade.age, life_draws.zw);
+    blade.wind_strength = length(blown.xy);
+    blade.push = with_trampling(blown.xy, trampled.xy, curl);
+    blade.previous_push = with_trampling(blown.zw, trampled.zw, curl);
 
-    // A head is short, so it counts for only part of its width.
-    const float HEAD_WIDTH_SHARE = 0.35;
-    float width_px = max(blade.width_m, HEAD_WIDTH_SHARE * widest_m * width_scale) * pixels_per_m(root, radius_m);
-    emit(blade, strip_morph(blade.height_m, distance(root, frame.lod_eye)) < 1.0, width_px < grass_frame.handover_px);
+    Blade top;
+    if (marks.cut + marks.burnt > 0.0 && cut_blade(blade, marks, hash, top)) emit_grown(top, widest_m * width_scale);
+    // The room that was left for clippings is not for the rest.
+    if (!has_marks() || !is_sphere_culled(root, CULL_MARGIN * radius_m)) emit_grown(blade, widest_m * width_scale);
 }
 
 #endif

@@ -32,6 +32,8 @@ void main() {
     tuft.age = saturate(BASE_AGE + PATCH_AGE * patches + OWN_AGE * draws.x);
     float alive = distance_fade(draws.y, distance(tuft.root, frame.lod_eye));
     tuft.height_m = within(grass_frame.card_height_m, tuft.age) * ground_tint(candidate.point, lod).a * alive;
+    Marks marks = marks_at(candidate.point);
+    tuft.height_m = marked_length_m(marks, tuft.height_m);
     tuft.width_m = grass_frame.card_width_m;
     float radius_m = tuft.height_m + tuft.width_m;
     const float LEAST_HEIGHT_M = 0.01;  // a lower tuft is not worth a record
@@ -49,13 +51,15 @@ void main() {
     tuft.clump_color = saturate(0.5 + PATCH_COLOR * patches);
     tuft.ground_normal = ground_normal(candidate.point, lod);
     tuft.previous_scale = 1.0;
+    tuft.uncut = 1.0;
+    tuft.flown_m = vec3(0.0);
 
     vec2 facing = unit_at(tuft.facing);
-    vec4 trampled = trample_lean(candidate.point);
-    vec2 wind_push = sway(frame.wind, kind, candidate.point, facing, tuft.age, draws.yz);
-    tuft.wind_strength = length(wind_push);
-    tuft.push = with_trampling(wind_push, trampled.xy, 0.0);
-    tuft.previous_push = with_trampling(sway(frame.previous_wind, kind, candidate.point, facing, tuft.age, draws.yz), trampled.zw, 0.0);
+    vec4 trampled = trample_lean(candidate.point, marks.lean);
+    vec4 blown = sway(kind, candidate.point, facing, tuft.age, draws.yz);
+    tuft.wind_strength = length(blown.xy);
+    tuft.push = with_trampling(blown.xy, trampled.xy, 0.0);
+    tuft.previous_push = with_trampling(blown.zw, trampled.zw, 0.0);
 
     float width_px = tuft.width_m * pixels_per_m(tuft.root, radius_m);
     emit(tuft, width_px > NEAR_CARD_PX, width_px < CARD_HANDOVER * grass_frame.handover_px);

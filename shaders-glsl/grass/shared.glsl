@@ -73,6 +73,7 @@ struct Species {
     vec2 tilt;
     vec2 bend;
     vec2 side_curve;
+    vec2 spring;  // as for `sprung_lean`
     int clumps_per_period;
     float clump_height;
     float clump_facing;

@@ -27,6 +27,7 @@ struct Strip {
     vec3 head_axis;
     float half_width_m;
     float taper;
+    float uncut;
     float head_length;
     float head_width;
     float morph;
@@ -113,6 +114,7 @@ Strip make_strip(Blade blade, vec2 push, float scale, vec3 lod_eye, bool twin) {
 
     strip.half_width_m = 0.5 * blade.width_m;
     strip.taper = species[kind].taper;
+    strip.uncut = blade.uncut;
     strip.morph = strip_morph(blade.height_m * scale, distance(blade.root, lod_eye));
     strip.folds = species[kind].folds != 0u;
     strip.head_kind = blade.is_stalk ? species[kind].head_kind : HEAD_NONE;
@@ -166,13 +168,14 @@ struct Row {
 
 Row strip_row(Strip strip, float t) {
     Row row;
-    row.along = abs(t);
+    // A strip ends in one vertex, so the last two rows of a cut one meet, and leave it blunt.
+    row.along = strip.uncut < 1.0 ? min(abs(t) / 0.8, 1.0) : abs(t);
     if (strip.head_kind == HEAD_NONE) {
         // Narrow at the sheath, widest a third of the way up, then drawn to a point.
         const float SHEATH_WIDTH = 0.6;  // as a share of the widest
         // Widths gained over a whole length: up from the sheath, and back from a blunt or a fully tapered tip.
         const float SHEATH_SLOPE = 1.4, BLUNT_SLOPE = 8.0, TAPERED_SLOPE = 1.3;
-        float to_tip = 1.0 - row.along;
+        float to_tip = 1.0 - row.along * strip.uncut;
         row.half_width = min(SHEATH_WIDTH + SHEATH_SLOPE * row.along, 1.0)
                        * mix(min(BLUNT_SLOPE * to_tip, 1.0), min(TAPERED_SLOPE * to_tip, 1.0), strip.taper);
         row.half_side = strip.side * (strip.half_width_m * row.half_width);

@@ -3,32 +3,39 @@
 #define GRASS_SWAY
 
 #include "grass/species.glsl"
-#include "interaction/field.glsl"
-#include "lib/wind.glsl"
+#include "interaction/local_wind.glsl"
 
-// A blade's or a plant's own oscillation about the lean that the wind gives it. Long, old blades swing slower
-// and wider. In still air it is at rest.
-vec2 sway(Wind wind, uint kind, vec2 point, vec2 facing, float age, vec2 phases) {
-    // As a pendulum's, the frequency falls with the root of the length. These are for 1 m, and the
-    // added length keeps a lawn from buzzing.
-    const float SLOWEST_HZ = 0.8, SPREAD_HZ = 0.3, ADDED_LENGTH_M = 0.1;
-    // The swing as a share of the lean: the youngest blade's, and what age adds.
-    const float YOUNG_SWING = 0.05, AGE_SWING = 0.08;
-    // The frequency of the bob along its facing, over the swing's. Far from a simple ratio, so the tip wanders.
-    const float BOB_RATIO = 1.37;
-    vec2 lean = wind_lean(wind_velocity(wind, point)) * species[kind].compliance;
-    float frequency_hz = (SLOWEST_HZ + SPREAD_HZ * phases.y) * inversesqrt(within(species[kind].height_m, age) + ADDED_LENGTH_M);
-    float amplitude = YOUNG_SWING + AGE_SWING * age;
-    return lean * (1.0 + amplitude * sin(wind_phase(wind, frequency_hz, phases.x)))
-         + facing * (length(lean) * amplitude * sin(wind_phase(wind, BOB_RATIO * frequency_hz, phases.y)));
+// Stiff stems give way to a blast or a rotor almost as limp ones do.
+float local_compliance(uint kind) { return mix(1.0, species[kind].compliance, 0.35); }
+
+// The wind's lean, with a root's own bob about it. In still air it is at rest.
+vec2 wind_push(Wind wind, uint kind, vec2 point, vec2 facing, float age, vec2 phases, float exposure) {
+    // Its share of a cycle out of step with its neighbours.
+    const float OWN_PHASE = 0.3;
+    // The bob as a share of the lean: the youngest blade's, and what age adds.
+    const float YOUNG_BOB = 0.05, AGE_BOB = 0.08;
+    // Its frequency over the species' own. Far from a simple ratio, so the tip wanders.
+    const vec2 BOB_RATIO = vec2(0.6, 0.85);
+    vec2 lean = sprung_lean(wind, point, species[kind].spring, OWN_PHASE * phases.x, exposure, vec3(1.0)) * species[kind].compliance;
+    float bob = sin(wind_phase(wind, within(BOB_RATIO, phases.y) * species[kind].spring.x, 7.0 * phases.x));
+    return lean + facing * (length(lean) * (YOUNG_BOB + AGE_BOB * age) * bob);
+}
+
+// The push of all wind on a root, in this frame (xy) and the last (zw).
+vec4 sway(uint kind, vec2 point, vec2 facing, float age, vec2 phases) {
+    float exposure = exposure_at(point);
+    vec4 push = vec4(wind_push(frame.wind, kind, point, facing, age, phases, exposure), wind_push(frame.previous_wind, kind, point, facing, age, phases, exposure));
+    if (interaction_frame.source_count == 0u) return push;
+    vec4 local = local_lean(point + 0.3 * phases.x * facing, species[kind].spring.x) * local_compliance(kind);
+    return vec4(with_local_lean(push.xy, local.xy), with_local_lean(push.zw, local.zw));
 }
 
 // Trampling takes over from the wind. `scatter` keeps a trail from looking combed.
-vec2 with_trampling(vec2 wind_push, vec2 trampled, float scatter) {
+vec2 with_trampling(vec2 blown, vec2 trampled, float scatter) {
     // At full scatter, the shares of the lean that are taken off and that are added sideways.
     const float SCATTER_LIFT = 0.12, SCATTER_ASIDE = 0.4;
     float share = length(trampled) / TRAMPLED_LEAN;
-    return wind_push * (1.0 - share) + trampled * (1.0 - SCATTER_LIFT * abs(scatter))
+    return blown * (1.0 - share) + trampled * (1.0 - SCATTER_LIFT * abs(scatter))
          + perpendicular(trampled) * (SCATTER_ASIDE * scatter);
 }
 

@@ -3,6 +3,7 @@
 #define INTERACTION_BODIES
 
 #include "interaction/shared.glsl"
+#include "lib/bins.glsl"
 #include "lib/math.glsl"
 #include "lib/surface.glsl"
 #include "shared/frame.glsl"
@@ -31,6 +32,32 @@ float capsule_distance(Body body, vec3 ray) {
     return inside < -SLACK_M2 ? -1.0 : closest - sqrt(max(inside, 0.0));
 }
 
+// Whether a line that runs through `from` passes a group of bodies by more than `margin_m`.
+bool misses_group(uint first, vec3 from, vec3 direction, float margin_m) {
+    vec4 sphere = bodies[first].group_sphere;
+    vec3 aside = cross(sphere.xyz - from, direction);
+    return dot(aside, aside) > square(sphere.w + margin_m);
+}
+
+// The nearest body along the unit ray through a pixel, and its distance, which is endless if there is none.
+float nearest_body(ivec2 pixel, vec3 ray, float least_m, out uint nearest) {
+    float nearest_m = 1e30;
+    nearest = 0u;
+    uvec2 list = bin_list(interaction_frame.body_bins, pixel / BODY_BIN_PX, (int(frame.size_px.x) + BODY_BIN_PX - 1) / BODY_BIN_PX);
+    for (uint place = list.x; place < list.y; place++) {
+        uint first = bins[place];
+        if (misses_group(first, frame.eye, ray, 0.0)) continue;
+        for (uint index = first; index < first + bodies[first].group_count; index++) {
+            float distance_m = capsule_distance(bodies[index], ray);
+            if (distance_m > least_m && distance_m < nearest_m) {
+                nearest_m = distance_m;
+                nearest = index;
+            }
+        }
+    }
+    return nearest_m;
+}
+
 Surface body_surface(uint index, vec3 position, float height_m) {
     const float BODY_GLOSS = 0.25;  // nearly matt, like cloth
     Body body = bodies[index];
@@ -43,23 +70,31 @@ Surface body_surface(uint index, vec3 position, float height_m) {
     return surface;
 }
 
-// The share of the sun that the capsules leave, from how near the ray passes to each.
-float body_shadow(vec3 position) {
+// The share of the sun that a capsule leaves, from how near the ray passes to it.
+float capsule_shadow(uint index, vec3 position) {
     // Half the penumbra's width: at the body, and its growth with distance. The sun's radius alone would give 0.005.
     const float CONTACT_BLUR_M = 0.01, BLUR_PER_M = 0.012;
+    // Flattened along the sun, the capsule is still a capsule and the ray is a point.
+    vec3 a = bodies[index].a - position;
+    vec3 b = bodies[index].b - position;
+    vec2 ahead_m = vec2(dot(a, frame.sun), dot(b, frame.sun));
+    a -= frame.sun * ahead_m.x;
+    b -= frame.sun * ahead_m.y;
+    float along = nearest_on_segment(vec3(0.0), a, b);
+    float distance_m = within(ahead_m, along);
+    float blur_m = min(CONTACT_BLUR_M + BLUR_PER_M * distance_m, MAX_BODY_BLUR_M);
+    return distance_m > 0.0 ? smoothstep(-blur_m, blur_m, length(mix(a, b, along)) - bodies[index].radius_m) : 1.0;
+}
+
+float body_shadow(vec3 position) {
+    if (interaction_frame.body_count == 0u) return 1.0;
+    vec2 cell = floor(position * mat2x3(interaction_frame.shadow_axes[0].xyz, interaction_frame.shadow_axes[1].xyz));
+    uvec2 list = bin_list(interaction_frame.shadow_bins, ivec2(cell) & (SHADOW_BINS_SIDE - 1), SHADOW_BINS_SIDE);
     float lit = 1.0;
-    for (uint index = 0u; index < interaction_frame.body_count; index++) {
-        Body body = bodies[index];
-        // Flattened along the sun, the capsule is still a capsule and the ray is a point.
-        vec3 a = body.a - position;
-        vec3 b = body.b - position;
-        vec2 ahead_m = vec2(dot(a, frame.sun), dot(b, frame.sun));
-        a -= frame.sun * ahead_m.x;
-        b -= frame.sun * ahead_m.y;
-        float along = nearest_on_segment(vec3(0.0), a, b);
-        float distance_m = within(ahead_m, along);
-        float blur_m = CONTACT_BLUR_M + BLUR_PER_M * distance_m;
-        if (distance_m > 0.0) lit *= smoothstep(-blur_m, blur_m, length(mix(a, b, along)) - body.radius_m);
+    for (uint place = list.x; place < list.y; place++) {
+        uint first = bins[place];
+        if (misses_group(first, position, frame.sun, MAX_BODY_BLUR_M)) continue;
+        for (uint index = first; index < first + bodies[first].group_count; index++) lit *= capsule_shadow(index, position);
     }
     return lit;
 }

@@ -26,4 +26,7 @@ ivec2 field_cell(ivec2 texel) {
 
 vec2 field_point(ivec2 texel) { return (vec2(field_cell(texel)) + 0.5) / float(FIELD_TEXELS_PER_M); }
 
+// Where the first sample of the map of shelter lies. That map does not wrap.
+vec2 shelter_corner() { return -vec2((frame.origin.xz & ((1 << SHELTER_LEVEL) - 1)) + (SHELTER_SIDE / 2 << SHELTER_LEVEL)); }
+
 #endif

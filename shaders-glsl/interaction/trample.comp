@@ -3,16 +3,14 @@
 // age; its lean is a closed-form function of the age, so recovery is the same at any frame rate.
 
 #include "interaction/field.glsl"
+#include "lib/bins.glsl"
 #include "lib/hash.glsl"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 
 layout(binding = BIND_STAMPS) readonly buffer Stamps { Stamp stamps[]; };
 layout(binding = BIND_TRAILS) buffer Trails { Trail trails[]; };
-layout(binding = BIND_TRAMPLE, rgba16f) writeonly uniform image2D trample_field;
-
-// Blades are long, so a body parts them some way beyond its own radius.
-const float BRUSH_M = 0.45;
+layout(binding = BIND_FIELDS, rgba16f) writeonly uniform image2DArray fields;
 
 // A damped spring that is let go after the hold, and has settled when the recovery ends.
 float remaining(float age_s) {
@@ -36,8 +34,9 @@ void main() {
     trail.age_s += interaction_frame.step_s;
     vec2 lean = trail.imprint * remaining(trail.age_s);
 
-    for (uint next = 0u; next < interaction_frame.stamp_count; next++) {
-        Stamp stamp = stamps[next];
+    uvec2 list = bin_list(interaction_frame.stamp_bins, (field_cell(texel) + FIELD_SIDE / 2) / STAMP_BIN_TEXELS, FIELD_SIDE / STAMP_BIN_TEXELS);
+    for (uint place = list.x; place < list.y; place++) {
+        Stamp stamp = stamps[bins[place]];
         float along = nearest_on_segment(point, stamp.from, stamp.to);
         vec2 away = point - mix(stamp.from, stamp.to, along);
         const float FLAT_CORE = 0.6;  // the share of a body's radius that presses with its full strength
@@ -56,5 +55,5 @@ void main() {
         }
     }
     trails[index] = trail;
-    imageStore(trample_field, texel, vec4(lean, previous));
+    imageStore(fields, ivec3(texel, LAYER_TRAMPLE), vec4(lean, previous));
 }

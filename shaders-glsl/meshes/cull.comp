@@ -2,7 +2,7 @@
 // A group takes one instance: for each view it picks the level of detail, and queues the meshlets
 // that can be seen, or the impostor.
 
-#include "lib/wind.glsl"
+#include "interaction/local_wind.glsl"
 #include "meshes/hand_over.glsl"
 #include "meshes/rock_levels.glsl"
 
@@ -60,8 +60,12 @@ void main() {
         if (gl_LocalInvocationIndex == 0u && instance.sway > 0.0) {
             // Something tall feels the gusts, but not the ripples within them.
             vec2 detail = vec2(1.0, 1.0 / (1.0 + instance.sphere.w));
-            instances[index].lean = vec4(wind_lean(wind_velocity(frame.wind, instance.position.xz, detail)),
-                                         wind_lean(wind_velocity(frame.previous_wind, instance.position.xz, detail)));
+            vec2 point = instance.position.xz;
+            // A blast shakes a crown harder than a gale bends it, and more slowly the larger it is.
+            const float LOCAL_GAIN = 1.6;
+            vec4 local = LOCAL_GAIN * local_lean(point, 1.6 * inversesqrt(1.0 + instance.sphere.w));
+            instances[index].lean = vec4(with_local_lean(wind_lean(wind_velocity(frame.wind, point, detail)), local.xy),
+                                         with_local_lean(wind_lean(wind_velocity(frame.previous_wind, point, detail)), local.zw));
         }
         for (uint view = 0u; view < VIEWS; view++) {
             if (!shows_in(view, instance.sphere) || !is_for(view, instance)) continue;

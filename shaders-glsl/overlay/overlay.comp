@@ -146,9 +146,10 @@ void main() {
     }
     if (shows(OVERLAY_RASTER) && is_grass) color = dyed(color, palette(root.is_thin ? 1u : 0u));
     // The mean wind is the middle of the scale.
-    if (shows(OVERLAY_WIND)) color = dyed(color, heat(0.5 * length(wind_velocity(frame.wind, point)) / (length(frame.wind.mean_m_s) + 1e-3)));
+    if (shows(OVERLAY_WIND)) color = dyed(color, heat(0.5 * exposure_at(point) * length(wind_velocity(frame.wind, point)) / (length(frame.wind.mean_m_s) + 1e-3)));
     if (shows(OVERLAY_COVER)) {
-        float height_m = within(species[kind].height_m, 0.5) * hit.canopy.stature * standing_share(point);
+        Marks marks = marks_at(point);
+        float height_m = marked_length_m(marks, within(species[kind].height_m, 0.5) * hit.canopy.stature) * cos(length(trample_lean(point, marks.lean).xy));
         color = dyed(color, heat(is_green ? float(species[kind].gives_cover) * species_weights(kind / 4u, point, hit.lod)[kind % 4u] * height_m : 0.0));
     }
     if (shows(OVERLAY_TRAMPLE)) color = mix(color, dyed(color, heat(length(trample_lean(point).xy) / TRAMPLED_LEAN)), field_presence(point));

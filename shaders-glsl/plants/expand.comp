@@ -84,24 +84,46 @@ void emit_casters(OrganInstance instance, OrganShape shape, float length_m, floa
     }
 }
 
-void expand(uint plant_index, uint organ_index) {
+// The place along an organ at which it first rises through a height: 0 if it starts above that, and
+// CUT_PLACES if it never does. A bead is never divided.
+uint crossing(Organ organ, float height_m) {
+    const float STEPS = 6.0;
+    float below_m = height_m - organ.base.y;
+    if (below_m <= 0.0) return 0u;
+    for (float step = 1.0; step <= STEPS && organ_form(organ) != FORM_BEAD; step++) {
+        float next_m = height_m - organ.base.y - bezier_point(Bezier(organ.a, organ.b, organ.c), step / STEPS).y;
+        if (next_m <= 0.0) return max(uint((step + next_m / (below_m - next_m)) / STEPS * float(CUT_PLACES)), 1u);
+        below_m = next_m;
+    }
+    return CUT_PLACES;
+}
+
+// `cut` is the plant's byte of that name.
+void expand(uint plant_index, uint organ_index, uint cut) {
     // The reach of an organ from its middle, as a share of its length, with room for the warp.
     const float REACH = 0.65;
     // Nearer than this, one can look down into a trail or in at the edge of a crop.
     const float BURIED_BEYOND_M = 4.0;
     Plant plant = unpack_plant(plants[plant_index]);
     Organ organ = organs[organ_index];
-    OrganShape shape = shape_of(plant, organ, 1u);
+    OrganInstance instance = OrganInstance(plant_index, organ_index, 1u, 1u, 0u, 0u);
+    if (cut != 0u && cut != CUT_PLACES) {
+        uint place = crossing(organ, cut_height_m(plant.species, cut & CUT_PLACES));
+        if (place == (cut < CUT_KEEPS_TOP ? 0u : CUT_PLACES)) return;
+        instance.cut = place | cut & CUT_KEEPS_TOP;
+    }
+    OrganShape shape = shape_of(plant, instance);
     if (shape.half_width_m == 0.0) return;
     float length_m = organ.length_m * (shape.span.y - shape.span.x) * plant.scale * shape.length_gain;
     float radius_m = REACH * length_m * max(plant.stretch, 1.0) + 2.0 * shape.half_width_m;
+    length_m *= shape.piece.y - shape.piece.x;
     vec3 heights = organ.base.y + vec3(organ.a.y, organ.a.y + organ.b.y, organ.a.y + organ.b.y + organ.c.y);
     float top_m = max(max(organ.base.y, heights.x), max(heights.y, heights.z)) * shape.stance.rise;
     float rank = second_rank(plant, organ);
-    if (plant_frame.grid_side != 0u) add_leaf_area(plant, shape, length_m, rank);
-    if (shape.distance_m > BURIED_BEYOND_M && is_buried(plant, top_m, shape.viewer, rank)) return;
+    // A clipping lies on the stubble, and is no part of the canopy that stood there.
+    if (plant_frame.grid_side != 0u && cut < CUT_KEEPS_TOP) add_leaf_area(plant, shape, length_m, rank);
+    if (cut == 0u && shape.distance_m > BURIED_BEYOND_M && is_buried(plant, top_m, shape.viewer, rank)) return;
 
-    OrganInstance instance = OrganInstance(plant_index, organ_index, 1u, 1u, 0u);
     if (!is_sphere_culled(shape.middle, radius_m)) emit_seen(instance, shape, length_m, radius_m);
     if (may_shade_view(shape.middle, radius_m, top_m)) emit_casters(instance, shape, length_m, top_m, rank);
 }
@@ -110,6 +132,7 @@ void main() {
     uint lanes = min(counters.organ_jobs, plant_frame.job_capacity) * JOB_ORGANS;
     for (uint lane = gl_GlobalInvocationID.x; lane < lanes; lane += gl_NumWorkGroups.x * PLACE_GROUP) {
         uvec2 job = organ_jobs[lane / JOB_ORGANS];
-        if (lane % JOB_ORGANS < job.x >> PLANT_INDEX_BITS) expand(bitfieldExtract(job.x, 0, int(PLANT_INDEX_BITS)), job.y + lane % JOB_ORGANS);
+        if (lane % JOB_ORGANS >= job.x >> PLANT_INDEX_BITS) continue;
+        expand(bitfieldExtract(job.x, 0, int(PLANT_INDEX_BITS)), bitfieldExtract(job.y, 0, int(CUT_SHIFT)) + lane % JOB_ORGANS, job.y >> CUT_SHIFT);
     }
 }

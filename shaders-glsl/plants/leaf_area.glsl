@@ -26,7 +26,7 @@ void add_leaf_area(Plant plant, OrganShape shape, float length_m, float rank) {
         float pieces = min(ceil(length_m / (PIECE_CELLS * cell_m)), MAX_PIECES);
         uint steps = uint(LEAF_GRID_STEPS * area_m2 / (pieces * square(cell_m)) + rank);
         for (float piece = 0.0; piece < pieces; piece++) {
-            vec3 point = upright_point(shape.stance, shape.organ.base + bezier_point(curve, (piece + rank) / pieces));
+            vec3 point = upright_point(shape.stance, shape.organ.base + bezier_point(curve, within(shape.piece, (piece + rank) / pieces)));
             uvec2 column = uvec2(ivec2(floor(leaf_grid_point(cascade, point.xz))));
             if (max(column.x, column.y) < plant_frame.grid_side) atomicAdd(leaf_areas[leaf_cell(cascade, uint(layer_at(point.y)), column)], steps);
         }

@@ -16,16 +16,18 @@ struct OrganInstance {
     uint segments;
     uint columns;  // 1, or even
     uint cascade;  // of a caster
+    uint cut;      // the byte of that name, whose places lie along the organ
 };
 
 uvec2 pack_instance(OrganInstance it) {
     uint grid = (it.segments - 1u) | it.columns / 2u << 5 | it.cascade << 7;
-    return uvec2(it.plant | grid << PLANT_INDEX_BITS, it.organ);
+    return uvec2(it.plant | grid << PLANT_INDEX_BITS, it.organ | it.cut << CUT_SHIFT);
 }
 
 OrganInstance unpack_instance(uvec2 words) {
     uint grid = words.x >> PLANT_INDEX_BITS;
-    return OrganInstance(bitfieldExtract(words.x, 0, int(PLANT_INDEX_BITS)), words.y, (grid & 31u) + 1u, max(2u * (grid >> 5 & 3u), 1u), grid >> 7);
+    return OrganInstance(bitfieldExtract(words.x, 0, int(PLANT_INDEX_BITS)), bitfieldExtract(words.y, 0, int(CUT_SHIFT)),
+                         (grid & 31u) + 1u, max(2u * (grid >> 5 & 3u), 1u), grid >> 7, words.y >> CUT_SHIFT);
 }
 
 uint organ_id(uint index, uint segment) { return KIND_PLANT << ID_KIND_SHIFT | segment << ORGAN_INDEX_BITS | index; }
@@ -53,6 +55,7 @@ struct OrganShape {
     vec3 middle;
     float distance_m;  // from the eye to its middle
     vec2 span;
+    vec2 piece;  // the stretch of its curve that a cut has left
     float taper;
     float ruffle;
     float half_width_m;  // as it is drawn
@@ -99,6 +102,7 @@ OrganShape shape_of(Plant plant, Organ organ, uint segments) {
     shape.viewer = to_eye / shape.distance_m;
     vec2 gains = organ_gains(plant, organ, traits.x, shape.distance_m);
     shape.span = unpackUnorm2x16(organ.span);
+    shape.piece = vec2(0.0, 1.0);
     shape.taper = traits.y;
     shape.ruffle = traits.z;
     shape.width_px = 2.0 * organ.half_width_m * plant.scale * frame.focal_px / shape.distance_m;
@@ -116,6 +120,17 @@ OrganShape shape_of(Plant plant, Organ organ, uint segments) {
     // A few segments cannot follow a taper, and a blunt tip makes up the area that they would lose.
     shape.bluntest = 1.0 - 0.5 * shape.taper / square(float(segments));
     shape.flutter = flutter_of(plant, organ, frame.wind);
+    return shape;
+}
+
+vec2 piece_of(uint cut) {
+    float t = float(cut & CUT_PLACES) / float(CUT_PLACES);
+    return cut == 0u || cut >= CUT_KEEPS_TOP ? vec2(t, 1.0) : vec2(0.0, t);
+}
+
+OrganShape shape_of(Plant plant, OrganInstance instance) {
+    OrganShape shape = shape_of(plant, organs[instance.organ], instance.segments);
+    shape.piece = piece_of(instance.cut);
     return shape;
 }
 
@@ -163,6 +178,7 @@ OrganRow organ_row(OrganShape shape, float t) {
     uint form = organ_form(shape.organ);
     if (form == FORM_BEAD) return bead_row(shape, t);
 
+    t = within(shape.piece, t);
     OrganRow row;
     row.along = within(shape.span, t);
     vec3 point = organ_center(shape, t, row.along);

@@ -22,6 +22,7 @@ struct Plant {
     vec2 previous_push;
     vec2 slope;
     float wind_strength;
+    bool is_flying;  // a clipping in the air, whose root of the last frame is that of the next record
 };
 
 const float MAX_DRYNESS = 4.0;
@@ -30,11 +31,12 @@ const float MAX_SLOPE = 2.0;
 //   traits   species (5), specimen (5), hue (6), facing (8), dryness (8)
 //   state.x  scale, LOD fade (half floats)    state.z  previous push (2 x 16)
 //   state.y  push (2 x 16)                    state.w  slope (2 x 8), stretch, wind (8 each)
+// The fade of a clipping in the air is negative.
 PackedPlant pack_plant(Plant plant) {
     uint traits = plant.species | plant.specimen << 5 | uint(plant.hue * 63.0 + 0.5) << 10
                 | packUnorm4x8(vec4(0.0, 0.0, plant.facing / TAU, 0.5 + 0.5 * plant.dryness / MAX_DRYNESS));
     return PackedPlant(plant.root, traits,
-                       uvec4(packHalf2x16(vec2(plant.scale, plant.lod_fade)), packSnorm2x16(plant.push / MAX_PUSH),
+                       uvec4(packHalf2x16(vec2(plant.scale, plant.is_flying ? -plant.lod_fade : plant.lod_fade)), packSnorm2x16(plant.push / MAX_PUSH),
                              packSnorm2x16(plant.previous_push / MAX_PUSH),
                              packSnorm4x8(vec4(plant.slope / MAX_SLOPE, plant.stretch - 1.0, plant.wind_strength))));
 }
@@ -45,9 +47,18 @@ Plant unpack_plant(PackedPlant bits) {
     vec4 rest = unpackSnorm4x8(bits.state.w);
     return Plant(bits.root, bitfieldExtract(bits.traits, 0, 5), bitfieldExtract(bits.traits, 5, 5), traits.z * TAU,
                  float(bitfieldExtract(bits.traits, 10, 6)) / 63.0, (2.0 * traits.w - 1.0) * MAX_DRYNESS,
-                 size.x, 1.0 + rest.z, size.y, unpackSnorm2x16(bits.state.y) * MAX_PUSH,
-                 unpackSnorm2x16(bits.state.z) * MAX_PUSH, rest.xy * MAX_SLOPE, rest.w);
+                 size.x, 1.0 + rest.z, abs(size.y), unpackSnorm2x16(bits.state.y) * MAX_PUSH,
+                 unpackSnorm2x16(bits.state.z) * MAX_PUSH, rest.xy * MAX_SLOPE, rest.w, size.y < 0.0);
 }
+
+// A plant's cut has a place for each height up to this many times its specimen's, finest near the ground.
+const float TALLEST_ORGAN = 1.3;
+
+uint cut_place(uint kind, float height_m) {
+    return clamp(uint(sqrt(height_m / (TALLEST_ORGAN * plant_species[kind].height_m)) * float(CUT_PLACES) + 0.5), 1u, CUT_PLACES);
+}
+
+float cut_height_m(uint kind, uint place) { return square(float(place) / float(CUT_PLACES)) * TALLEST_ORGAN * plant_species[kind].height_m; }
 
 // A plant at one instant. It is one smooth warp of space, so every part stays on what bears it.
 struct Stance {

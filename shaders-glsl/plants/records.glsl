@@ -10,6 +10,6 @@ layout(binding = BIND_ORGAN_INSTANCES) readonly buffer OrganInstances { uvec2 or
 
 OrganInstance load_instance(uint index) { return unpack_instance(organ_instances[index]); }
 Plant load_plant(OrganInstance instance) { return unpack_plant(plants[instance.plant]); }
-OrganShape load_shape(OrganInstance instance) { return shape_of(load_plant(instance), organs[instance.organ], instance.segments); }
+OrganShape load_shape(OrganInstance instance) { return shape_of(load_plant(instance), instance); }
 
 #endif

@@ -25,7 +25,7 @@ void main() {
     if (place >= counters.organ_bins[BIN]) return;
     OrganInstance instance = load_instance(instance_index(BIN, place));
     Plant plant = load_plant(instance);
-    OrganShape shape = shape_of(plant, organs[instance.organ], instance.segments);
+    OrganShape shape = shape_of(plant, instance);
     cascade = instance.cascade;
     cutter = organ_cutter(shape);
     float share = caster_share(2.0 * shape.half_width_m, cascade);

@@ -32,6 +32,11 @@ const uint NEAR_ORGAN_LANES = 8u;
 // A plant's organs are sorted into bins in jobs of this many, a lane to an organ.
 const uint JOB_ORGANS = 4u;
 const uint PLANT_INDEX_BITS = 22u;
+// Above the index of an organ of a specimen, a job or an instance has a byte for where it is cut. That is 0 for
+// nowhere, or else a place from 1 to CUT_PLACES, with CUT_KEEPS_TOP if it is the part above that is drawn.
+const uint CUT_SHIFT = 24u;
+const uint CUT_PLACES = 127u;
+const uint CUT_KEEPS_TOP = 128u;
 // The bits of an id that say which instance of an organ it is. Those above them say which segment.
 const uint ORGAN_INDEX_BITS = 24u;
 

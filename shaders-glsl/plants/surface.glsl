@@ -142,7 +142,7 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
 
     vec3 above_root = position - plant.root;
     Surface surface = plain_surface(position, organ_normal(shape, point, to_eye, shape.relief), max(above_root.y - dot(plant.slope, above_root.xz), 0.0));
-    vec3 rest = organ_center(shape, point.t, along);
+    vec3 rest = organ_center(shape, within(shape.piece, point.t), along);
     // The mean of n organs varies by about one's spread over the root of n.
     const float AVERAGING_POWER = 0.486;
     float whole = pow(min(organ.half_width_m * plant.scale / shape.half_width_m, 1.0), AVERAGING_POWER);

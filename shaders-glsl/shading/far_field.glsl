@@ -6,10 +6,10 @@
 #ifndef SHADING_FAR_FIELD
 #define SHADING_FAR_FIELD
 
+#include "grass/char.glsl"
 #include "grass/strip.glsl"
+#include "grass/sway.glsl"
 #include "grass/wet.glsl"
-#include "interaction/trampled.glsl"
-#include "lib/wind.glsl"
 #include "shading/far_heads.glsl"
 #include "shading/seen_light.glsl"
 #include "shading/shared.glsl"
@@ -77,6 +77,7 @@ Surface mean_leaf(Canopy canopy, Clump clump, float view_depth) {
     leaf.gloss *= FAR_GLOSS / total;
     leaf.dew = mean_dew();
     apply_film(leaf);
+    char_leaf(leaf, canopy);
     return leaf;
 }
 
@@ -99,9 +100,11 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
 
     // A layer of the wind fades in over these sizes of its gusts, below which it would alias.
     const vec2 GUST_PX = vec2(1.0, 4.0);
-    vec2 gust_px = 1.0 / (footprint_m * vec2(length(frame.wind.layers[0].rows.xy), length(frame.wind.layers[1].rows.xy)));
-    vec2 push = wind_lean(wind_velocity(frame.wind, position.xz, smoothstep(GUST_PX.x, GUST_PX.y, gust_px)))
+    vec3 gust_px = 1.0 / (footprint_m * vec3(length(frame.wind.layers[0].rows.xy), length(frame.wind.layers[1].rows.xy),
+                                             2.0 * species[kind].spring.x * length(frame.wind.wave_slowness_s_per_m) + 1e-6));
+    vec2 push = sprung_lean(frame.wind, position.xz, species[kind].spring, 0.15, exposure_at(position.xz), smoothstep(GUST_PX.x, GUST_PX.y, gust_px))
               * species[kind].compliance;
+    if (interaction_frame.source_count > 0u) push = with_local_lean(push, local_lean(position.xz, species[kind].spring.x).xy * local_compliance(kind));
     vec2 prominence = vec2(clump_top_m(kind, clump) / clump_top_m(kind, average_clump()));
     bool is_plant = is_plant_species(kind);
     if (is_plant) {
@@ -110,7 +113,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
         const float CLUMP_CONTRAST = 1.137;
         prominence = mix(vec2(1.0), prominence, CLUMP_CONTRAST) * site_prominence(canopy, to_eye, footprint_m);
     }
-    vec2 trampled = trample_lean(position.xz).xy;
+    vec2 trampled = trample_lean(position.xz, canopy.laid.xyxy).xy;
     push = push * (1.0 - length(trampled) / TRAMPLED_LEAN) + trampled;
 
     // Added to the weight of a stand-in's own facing, so that so few never all face one way.

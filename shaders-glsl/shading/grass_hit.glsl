@@ -8,12 +8,14 @@
 void rebuild_grass(inout Hit hit) {
     if (hit.kind == KIND_CARD) {
         hit.surface = card_surface(hit.id, hit.surface.position, hit.to_eye, hit.canopy.tint);
+        char_leaf(hit.surface, hit.canopy);
         return;
     }
     hit.surface = blade_surface(hit.id, hit.surface.position, hit.to_eye, hit.footprint_m, hit.canopy.tint, hit.is_head);
+    char_leaf(hit.surface, hit.canopy);
     if (HAS_MESHES) {
         Blade blade = load_blade(id_index(hit.id));
-        lift_hit(hit, blade.species, blade.root, blade.ground_normal);
+        if (blade.flown_m == vec3(0.0)) lift_hit(hit, blade.species, blade.root, blade.ground_normal);
     }
 }
 

@@ -16,6 +16,7 @@ void rebuild_ground(inout Hit hit) {
     scale_canopy(hit.canopy, apply_ground_material(hit.surface, materials_at(position.xz, hit.lod)));
     hit.surface.albedo *= hit.canopy.tint;
     apply_film(hit.surface);
+    char_ground(hit.surface, hit.canopy, hit.footprint_m);
 }
 
 #endif

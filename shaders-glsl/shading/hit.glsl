@@ -2,7 +2,7 @@
 #ifndef SHADING_HIT
 #define SHADING_HIT
 
-#include "grass/canopy.glsl"
+#include "grass/char.glsl"
 #include "meshes/footing.glsl"
 #include "plants/shared.glsl"
 #include "terrain/material.glsl"

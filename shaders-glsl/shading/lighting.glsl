@@ -68,7 +68,8 @@ vec3 light_hit(Hit hit) {
     // What a clod shades looks at lit ones, over about this share of its view.
     const float LIT_NEIGHBOURS = 0.3;
     if (surface.sunlight < 1.0) ambient += surface.albedo * surface.albedo * sunlight * ((1.0 - surface.sunlight) * LIT_NEIGHBOURS / PI);
-    return mix(sun * light.sun * reaching.sun + ambient, far, far_share);
+    vec3 embers = hit.kind == KIND_BODY || is_mesh(hit.kind) ? vec3(0.0) : ember_light(surface, hit.canopy, hit.footprint_m);
+    return mix(sun * light.sun * reaching.sun + ambient, far, far_share) + embers;
 }
 
 #endif

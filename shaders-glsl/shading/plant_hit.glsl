@@ -8,12 +8,14 @@
 void rebuild_plant(inout Hit hit) {
     OrganInstance instance = load_instance(organ_id_index(hit.id));
     Plant plant = load_plant(instance);
-    OrganShape shape = shape_of(plant, organs[instance.organ], instance.segments);
+    OrganShape shape = shape_of(plant, instance);
     OrganPoint point = find_on_organ(shape, (float(organ_id_segment(hit.id)) + vec2(0.0, 1.0)) / float(instance.segments), hit.surface.position);
     bool is_foliage;
     hit.surface = organ_surface(plant, shape, point, hit.surface.position, hit.to_eye, hit.canopy.tint, is_foliage, hit.organ);
     hit.is_head = !is_foliage;
-    if (HAS_MESHES) lift_hit(hit, plant.species, plant.root, normalize(vec3(-plant.slope.x, 1.0, -plant.slope.y)));
+    if (plant.is_flying) hit.surface.previous_position += plants[instance.plant + 1u].root - plant.root;
+    char_leaf(hit.surface, hit.canopy);
+    if (HAS_MESHES && !plant.is_flying) lift_hit(hit, plant.species, plant.root, normalize(vec3(-plant.slope.x, 1.0, -plant.slope.y)));
 }
 
 #endif

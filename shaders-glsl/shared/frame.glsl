@@ -19,12 +19,15 @@ struct WindLayer {
     vec4 rows;
     vec2 phase;
     vec2 gain_m_s;
+    float rate_hz;  // the features that pass a point in a second
 };
 
 struct Wind {
     WindLayer layers[2];
     vec2 mean_m_s;
+    vec2 wave_slowness_s_per_m;
     float clock_s;
+    float wave_clock_s;  // at the origin
     uint seed;
 };
 

@@ -30,12 +30,14 @@ void main() {
         depth = uintBitsToFloat(thin.y);
     }
 
-    vec3 ray = pixel_ray(pixel);
-    for (uint body = 0u; body < interaction_frame.body_count; body++) {
-        float depth_m = capsule_distance(bodies[body], normalize(ray)) / length(ray);
-        if (depth_m > frame.near_m && frame.near_m / depth_m > depth) {
+    if (interaction_frame.body_count > 0u) {
+        vec3 ray = pixel_ray(pixel);
+        float near_m = frame.near_m * length(ray);
+        uint body;
+        float distance_m = nearest_body(pixel, normalize(ray), near_m, body);
+        if (distance_m < 1e30 && near_m / distance_m > depth) {
             id = make_id(KIND_BODY, body, 0u);
-            depth = frame.near_m / depth_m;
+            depth = near_m / distance_m;
         }
     }
     imageStore(visibility, pixel, uvec4(id));

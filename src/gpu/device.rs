@@ -76,6 +76,7 @@ pub struct Device {
     /// Barriers on the resource of this name are left out, to prove that validation notices.
     #[cfg(test)]
     pub unguarded: std::sync::OnceLock<&'static str>,
+    pub kernels: super::commands::Kernels,
     reloaded: Mutex<super::Shaders>,
     shader_revision: AtomicU64,
     /// How many objects have been destroyed. A driver may give their handles to new ones.
@@ -136,6 +137,7 @@ impl Device {
                 .then(|| ash::ext::debug_utils::Device::new(instance, device)),
             #[cfg(test)]
             unguarded: Default::default(),
+            kernels: Default::default(),
             reloaded: Mutex::default(),
             shader_revision: AtomicU64::new(0),
             destructions: AtomicU64::new(0),

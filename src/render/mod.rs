@@ -10,6 +10,7 @@ mod meshes;
 mod mist;
 mod options;
 mod overlay;
+mod particles;
 mod plants;
 mod post;
 mod renderer;

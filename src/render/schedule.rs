@@ -3,9 +3,9 @@
 //! ```text
 //! compute, frame N+1                    graphics, frame N
 //!   upload tables and new ground          sky, hill shadows and mesh shadows, when stale
-//!   trample and canopy fields             terrain, then wide blades: indexed draws
+//!   marks, trample and canopy             terrain, then wide blades: indexed draws
 //!   place, cull and pose blades  -ring->  thin blades and meshes: compute rasteriser
-//!   indirect arguments            slot    resolve, shade, water, mist
+//!   indirect arguments            slot    resolve, shade, water, mist, particles
 //!                                         anti-alias, lens, shutter, bloom, tone map, overlays
 //! ```
 //!
@@ -26,6 +26,7 @@ use super::meshes::Meshes;
 use super::mist::Mist;
 use super::options::{Stage, View};
 use super::overlay::OverlayPass;
+use super::particles::Particles;
 use super::plants::Plants;
 use super::post::{self, Post};
 use super::shading::{self, Shading, Surfaces};
@@ -35,7 +36,6 @@ use super::visibility::{self, Visibility};
 use super::water::Water;
 use crate::gpu::Access::*;
 use crate::gpu::{self, Buffer, Commands, Device, Everything, Retired};
-use crate::scene::Scene;
 use crate::world::World;
 
 pub struct Features {
@@ -50,6 +50,7 @@ pub struct Features {
     pub shading: Shading,
     pub water: Water,
     pub mist: Mist,
+    pub particles: Particles,
     pub post: Post,
     pub overlay: OverlayPass,
     pub embed: Embed,
@@ -71,6 +72,7 @@ impl Features {
             shading: Shading::new(device, shading::Targets::new(device, size)?)?,
             water: Water::new(device)?,
             mist: Mist::new(device)?,
+            particles: Particles::new(device)?,
             post: Post::new(device, post::Targets::new(device, size)?)?,
             overlay: OverlayPass::new(device)?,
             embed: Embed::new(device)?,
@@ -112,11 +114,26 @@ impl Features {
     }
 
     /// Works out on the CPU all that the passes are told.
-    pub fn plan(&mut self, device: &Device, plan: &mut Plan, scene: &Scene, view: &View) {
+    pub fn plan(
+        &mut self,
+        device: &Device,
+        plan: &mut Plan,
+        world: &World,
+        view: &View,
+    ) -> Result<(), Error> {
+        let scene = world.drawn_scene();
         let mut has_changed = plan.has_changed;
+        has_changed |= world.with_marks(view.time_s, view.wait_for_ground, |field, revision| {
+            self.interaction
+                .plan_marks(plan, scene, view, field, revision)
+                | self.particles.plan(plan, scene, field, &self.interaction)
+        })?;
+        let cut_share = self.interaction.cut_share();
         has_changed |= self.terrain.plan(plan, scene);
-        has_changed |= self.grass.plan(device, plan, scene, view);
-        has_changed |= self.plants.plan(device, plan, scene, &self.grass);
+        has_changed |= self.grass.plan(device, plan, scene, view, cut_share);
+        has_changed |= self
+            .plants
+            .plan(device, plan, scene, &self.grass, cut_share);
         has_changed |=
             (self.interaction).plan(plan, scene, view, self.grass.frame().tallest_canopy_m);
         has_changed |= self.sky.plan(plan, scene, view, &self.terrain);
@@ -126,6 +143,7 @@ impl Features {
         self.overlay.plan(view);
         plan.place_samples(self.post.plan(plan, scene, has_changed));
         self.post.plan_shutter(plan, scene);
+        Ok(())
     }
 
     pub fn ground(&self) -> Ground<'_> {
@@ -166,6 +184,7 @@ impl Features {
             self.shading.upload(commands, plan)?;
             self.water.upload(commands, plan)?;
             self.mist.upload(commands, plan)?;
+            self.particles.upload(commands, plan)?;
             self.post.upload(commands, plan)?;
             self.overlay.upload(commands, plan)?;
             self.embed.upload(commands, plan)
@@ -173,7 +192,8 @@ impl Features {
         commands.barrier(&[(&Everything, TransferWrite, ComputeWrite)]);
 
         self.terrain.write_pages(commands, plan, &self.common)?;
-        self.interaction.trample(commands, &self.common)?;
+        self.interaction
+            .record(commands, &self.common, &self.terrain)?;
         let (grass, plants, ground) = (&self.grass, &self.plants, self.ground());
         if grass.any() {
             grass.place(commands, plan, ground)?;
@@ -283,6 +303,7 @@ impl Features {
             self.water.record(commands, surfaces, shading, post)?;
             shading.cover_with_clouds(commands, surfaces)?;
             self.mist.record(commands, surfaces, shading)?;
+            self.particles.record(commands, surfaces, shading)?;
             if let Some(embed) = embed {
                 embed.composite(commands, surfaces, shading)?;
             }

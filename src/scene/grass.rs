@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Color, MapImage, Named, Part, Rows, Rule, Stand, choice, table};
+use crate::math::{mean, smoothstep};
 
 choice! {
     /// How grass is drawn.
@@ -78,6 +79,14 @@ table! {
         /// Resistance to wind, from 0 (limp) to 1 (rigid).
         #[schemars(range(min = 0.0, max = 1.0))]
         stiffness: f32 = 0.35,
+        /// How many times a second it swings after a gust. By default a short or a stiff species
+        /// swings faster.
+        #[schemars(range(min = 0.1, max = 8.0))]
+        frequency: Option<f32> = None,
+        /// How well it carries a fire, from 0 to 1. Under 0.15 it carries none. By default it goes by
+        /// `color`: 1 for straw, and about 0.3 for green.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        dryness: Option<f32> = None,
         /// Colour at the root.
         root_color: Color = Color::hex(0x3a4f22),
         /// Colour half way up.
@@ -130,6 +139,21 @@ table! {
 impl Species {
     /// Below this length a blade shows no need of all its vertices.
     const FOLD_BELOW_M: f32 = 0.25;
+
+    /// `frequency`, or its default. As a pendulum's, that falls with the root of the length.
+    pub(crate) fn frequency_hz(&self) -> f32 {
+        /// Keeps a lawn from buzzing.
+        const ADDED_M: f32 = 0.1;
+        let one_metre_hz = 0.8 + 1.8 * self.stiffness * self.stiffness;
+        (self.frequency).unwrap_or(one_metre_hz / (mean(self.height) + ADDED_M).sqrt())
+    }
+
+    /// `dryness`, or its default.
+    pub(crate) fn own_dryness(&self) -> f32 {
+        let color = self.color.linear();
+        let yellowness = smoothstep(0.6, 1.1, color.x / color.y.max(1e-3));
+        self.dryness.unwrap_or(0.3 + 0.7 * yellowness)
+    }
 
     /// Whether one strip of vertices is folded into two blades.
     pub(crate) fn folds(&self) -> bool {

@@ -198,6 +198,8 @@ impl Scene {
         self.sun.check_date()?;
         self.check_plants()?;
         self.check_trees()?;
+        self.check_events()?;
+        self.check_movers()?;
         self.check_settlement()?;
         self.check_models()
     }

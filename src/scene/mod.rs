@@ -13,6 +13,7 @@ mod check;
 mod color;
 mod community;
 mod error;
+mod event;
 mod grass;
 mod height_file;
 pub mod keys;
@@ -43,6 +44,7 @@ pub use assets::builtin_names;
 pub use camera::{Quality, Render, ToneMap, Viewpoint};
 pub use color::Color;
 pub use error::Error;
+pub use event::{Event, EventKind, Marks};
 pub use grass::{Cards, Clump, Grass, GrassMode, Head, HeadKind, Species};
 pub use height_file::{ByteOrder, Encoding, RowOrder, SampleType};
 pub use line::{Line, LineFit};
@@ -160,6 +162,10 @@ table! {
         trample: Trample = Trample::default(),
         /// Scripted bodies that push grass aside.
         movers: Vec<Mover> = Vec::new(),
+        /// Cuts, fires, flattened grass, blasts and downwash, each at its time.
+        events: Vec<Event> = Vec::new(),
+        /// How long the marks of events and wheels last.
+        marks: Marks = Marks::default(),
         /// The sun.
         sun: Sun = Sun::default(),
         /// Air and clouds.

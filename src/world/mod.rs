@@ -31,6 +31,7 @@ pub use map_pixels::MapPixels;
 pub use quadtree::{CHUNK_CELLS, ChunkKey, LEVELS};
 pub use query::Point;
 pub use simulation::body::Body;
+pub use simulation::gust::WindSource;
 pub use source::{ChunkSource, HeightSource, Traffic};
 
 pub use crate::import::gltf::ModelError;

@@ -14,7 +14,7 @@ pub struct Args {
     /// A point, in metres east and south of the centre; repeat for more
     #[arg(long, value_name = "X,Z", required = true, allow_hyphen_values = true, value_parser = parse_point)]
     at: Vec<[f64; 2]>,
-    /// The moment for the wind
+    /// The moment for the wind and the events
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true, value_parser = parse::number)]
     time: f64,
     /// Print a JSON list, with one object for each point
@@ -49,6 +49,8 @@ fn to_json(point: &Point) -> Value {
         "grass_height": number(point.grass_height_m),
         "cover": number(point.cover),
         "wind": point.wind_m_s.to_array().map(number),
+        "burnt": number(point.burnt),
+        "heat": number(point.heat),
     })
 }
 

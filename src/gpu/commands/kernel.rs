@@ -2,7 +2,8 @@
 //! features that it lacks.
 
 use std::cell::{Cell, RefCell};
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::Commands;
 use crate::gpu::{Device, Pipeline, Result, Shader};
@@ -22,6 +23,15 @@ impl Variants {
         key: &[u32],
         make: impl FnOnce(&Arc<Device>) -> Result<Pipeline>,
     ) -> Result<Arc<Pipeline>> {
+        self.get_shared(commands, key, |device| make(device).map(Arc::new))
+    }
+
+    fn get_shared(
+        &self,
+        commands: &mut Commands,
+        key: &[u32],
+        make: impl FnOnce(&Arc<Device>) -> Result<Arc<Pipeline>>,
+    ) -> Result<Arc<Pipeline>> {
         let made = &mut *self.made.borrow_mut();
         let revision = commands.device().shader_revision();
         if self.revision.replace(revision) != revision {
@@ -30,8 +40,43 @@ impl Variants {
         if let Some((_, pipeline)) = made.iter().find(|(made_for, _)| made_for == key) {
             return Ok(pipeline.clone());
         }
-        let pipeline = Arc::new(make(commands.device())?);
+        let pipeline = make(commands.device())?;
         made.push((key.to_vec(), pipeline.clone()));
+        Ok(pipeline)
+    }
+}
+
+/// A shader's name, its constants, and the revision of the device's shaders.
+type KernelKey = (&'static str, Vec<u32>, u64);
+
+/// The compute pipelines that are in use on a device, so that its renderers share them.
+#[derive(Default)]
+pub struct Kernels {
+    in_use: Mutex<HashMap<KernelKey, Weak<Pipeline>>>,
+    /// With this, each is also kept here, and outlives its renderers.
+    #[cfg(test)]
+    pub kept: Mutex<Option<Vec<Arc<Pipeline>>>>,
+}
+
+impl Kernels {
+    fn get(
+        &self,
+        key: KernelKey,
+        make: impl FnOnce() -> Result<Pipeline>,
+    ) -> Result<Arc<Pipeline>> {
+        let mut in_use = self.in_use.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(pipeline) = in_use.get(&key).and_then(Weak::upgrade) {
+            return Ok(pipeline);
+        }
+        let pipeline = Arc::new(make()?);
+        in_use.retain(|_, it| it.strong_count() > 0);
+        in_use.insert(key, Arc::downgrade(&pipeline));
+        #[cfg(test)]
+        self.kept
+            .lock()
+            .unwrap()
+            .iter_mut()
+            .for_each(|it| it.push(pipeline.clone()));
         Ok(pipeline)
     }
 }
@@ -52,8 +97,15 @@ impl Kernel {
 
     /// The pipeline for these values of specialisation constants 0, 1, and so on.
     pub fn get(&self, commands: &mut Commands, constants: &[u32]) -> Result<Arc<Pipeline>> {
-        self.variants.get(commands, constants, |device| {
-            Pipeline::compute(device, self.shader, constants)
+        self.variants.get_shared(commands, constants, |device| {
+            let key = (
+                self.shader.name,
+                constants.to_vec(),
+                device.shader_revision(),
+            );
+            device
+                .kernels
+                .get(key, || Pipeline::compute(device, self.shader, constants))
         })
     }
 }

@@ -19,7 +19,7 @@ use super::{
     Access, Buffer, Device, Image, Inputs, PassTime, Pipeline, Resource, Result, Retired, shaders,
 };
 
-pub use kernel::{Kernel, Variants};
+pub use kernel::{Kernel, Kernels, Variants};
 
 /// All that one command buffer needs until it has run. It serves one frame in flight.
 pub struct Recorder {

@@ -14,6 +14,7 @@ mod export;
 mod ground;
 mod light;
 mod lines;
+mod marks;
 mod materials;
 mod meshes;
 mod mist;

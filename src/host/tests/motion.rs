@@ -8,11 +8,11 @@ use crate::world::Body;
 
 /// Blades wide and few enough to be followed from pixel to pixel. Even true motion misses where the
 /// nearest sample lies past a blade's edge, and where another blade stood in front.
-const SPARSE: &[&str] = &["species.test={ density = 5, width = [0.07, 0.09] }"];
+pub const SPARSE: &[&str] = &["species.test={ density = 5, width = [0.07, 0.09] }"];
 
 /// Draws two frames. Of the second's pixels on blades that moved, returns the share that showed the
 /// same blade in the first: at the place that their motion gives, and at their own.
-fn followed(rig: &mut Rig, first: &View, second: &View) -> [f64; 2] {
+pub fn followed(rig: &mut Rig, first: &View, second: &View) -> [f64; 2] {
     const LEAST_MOTION_PX: f32 = 1.0;
     rig.draw(first);
     let (before, frame) = (rig.pixels_with_blades(), rig.frame());
@@ -36,7 +36,7 @@ fn followed(rig: &mut Rig, first: &View, second: &View) -> [f64; 2] {
 }
 
 #[track_caller]
-fn assert_motion_follows(cause: &str, [with_motion, without]: [f64; 2]) {
+pub fn assert_motion_follows(cause: &str, [with_motion, without]: [f64; 2]) {
     eprintln!("{cause}: {without:.2} of the pixels were on the same blade before");
     check(
         &format!("pixels followed through {cause}"),

@@ -1,6 +1,6 @@
 //! A validated renderer with a plain scene to vary.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use glam::{DVec2, DVec3, UVec2};
 
@@ -51,13 +51,52 @@ pub fn validated() -> GpuOptions {
     }
 }
 
-/// Closes the device when it is dropped, and fails the test on any message or leak.
+/// Devices that no test is using. They keep their compute pipelines, which are slow to make under validation.
+static IDLE: Mutex<Vec<Gpu>> = Mutex::new(Vec::new());
+
+fn idle_gpu() -> Gpu {
+    let idle = IDLE.lock().unwrap().pop();
+    idle.unwrap_or_else(|| {
+        let gpu = Gpu::new(&validated()).unwrap();
+        *gpu.device.kernels.kept.lock().unwrap() = Some(Vec::new());
+        gpu
+    })
+}
+
+/// Fails the test on any message or leak when it is dropped. It closes the device, unless that is
+/// one to use again.
 struct Witness(Option<Gpu>);
 
 impl Drop for Witness {
     fn drop(&mut self) {
-        if let Some(gpu) = self.0.take().filter(|_| !std::thread::panicking()) {
-            assert_eq!(Arc::strong_count(&gpu.device), 1, "GPU objects leaked");
+        /// A pipeline, its layout and its set's layout.
+        const PIPELINE_OBJECTS: usize = 3;
+        let Some(gpu) = self.0.take().filter(|_| !std::thread::panicking()) else {
+            return;
+        };
+        let kept = gpu
+            .device
+            .kernels
+            .kept
+            .lock()
+            .unwrap()
+            .as_ref()
+            .map(Vec::len);
+        let holders = 1 + PIPELINE_OBJECTS * kept.unwrap_or(0);
+        assert_eq!(
+            Arc::strong_count(&gpu.device),
+            holders,
+            "GPU objects leaked"
+        );
+        if kept.is_some() && gpu.device.shader_revision() == 0 {
+            assert_eq!(
+                gpu.validation_messages(),
+                0,
+                "the validation layer gave messages"
+            );
+            IDLE.lock().unwrap().push(gpu);
+        } else {
+            drop(gpu.device.kernels.kept.lock().unwrap().take());
             assert_eq!(gpu.close(), 0, "the validation layer gave messages");
         }
     }
@@ -77,7 +116,7 @@ impl Rig {
     }
 
     pub fn of(world: &World) -> Self {
-        Self::on(Gpu::new(&validated()).unwrap(), world)
+        Self::on(idle_gpu(), world)
     }
 
     pub fn on(gpu: Gpu, world: &World) -> Self {

@@ -1,9 +1,12 @@
 //! The wind on the GPU: the CPU's field, smooth in time, bending blades but never stretching them.
 
+use std::collections::BTreeMap;
+use std::f64::consts::{PI, TAU};
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::placement::blades_all_round;
-use super::read_back::{Blade, by_name};
+use super::read_back::{Blade, Name, by_name};
 use super::rig::{FAR, HILLS, Rig, STEP_S, check, mean, most};
 use crate::gpu::shaders::{WIND_CLOCK_S, WIND_PERIOD};
 use crate::math::hash::gradient_noise;
@@ -124,5 +127,113 @@ fn sway_is_smooth_after_ten_hours_and_through_a_turn() {
         "greatest turning step",
         most((0..4).map(|_| step(&mut rig))),
         ..0.08,
+    );
+}
+
+/// The frequency at which a series, sampled at `rate_hz`, has the most power, from 1.2 Hz up. Slower
+/// changes are the gusts themselves.
+fn strongest_hz(series: &[f64], rate_hz: f64) -> f64 {
+    let average = mean(series.iter().copied());
+    let power = |hz: f64| {
+        let term = |(index, value): (usize, &f64)| {
+            let window = (PI * (index as f64 + 0.5) / series.len() as f64)
+                .sin()
+                .powi(2);
+            DVec2::from_angle(TAU * hz * index as f64 / rate_hz) * (value - average) * window
+        };
+        series.iter().enumerate().map(term).sum::<DVec2>().length()
+    };
+    let candidates = (24..100).map(|step| 0.05 * f64::from(step));
+    candidates
+        .max_by(|a, b| power(*a).total_cmp(&power(*b)))
+        .unwrap()
+}
+
+#[test]
+fn wheat_rings_at_its_stated_frequency_in_waves_that_travel_with_the_gusts() {
+    const RATE_HZ: f64 = 12.0;
+    let mut rig = Rig::new(&[
+        "species.test={ base = 'wheat', density = 20 }",
+        "wind={ speed = 4, direction = 90 }",
+        "grass.distance=6",
+    ]);
+    rig.resize(16, 9);
+    for stated_hz in [rig.world().scene().species["test"].frequency.unwrap(), 1.7] {
+        rig.set(&[&format!("species.test.frequency={stated_hz}")]);
+        let mut view = rig.standing([0.0, 0.0]);
+        let frames: Vec<_> = (0..36)
+            .map(|frame| {
+                view.time_s = f64::from(frame) / RATE_HZ;
+                rig.draw(&view);
+                by_name(rig.blades())
+            })
+            .collect();
+        // The change from frame to frame, in which the slow gusts count for little.
+        let speeds = |name: &Name| -> Vec<f64> {
+            let step = |pair: &[BTreeMap<Name, Blade>]| {
+                f64::from(pair[1][name].tip.x - pair[0][name].tip.x)
+            };
+            frames.windows(2).map(step).collect()
+        };
+        let rings =
+            |name| (strongest_hz(&speeds(name), RATE_HZ) / f64::from(stated_hz) - 1.0).abs() < 0.15;
+        check(
+            "tips that ring within 15%",
+            mean(frames[0].keys().take(100).map(rings)),
+            0.85..,
+        );
+
+        // Pairs in line with the wind swing against each other half a wave apart.
+        let half_wave_m = 0.5 * 0.85 * 4.0 / f64::from(stated_hz);
+        let likeness = |apart_m: f64| {
+            let pairs = frames[0]
+                .iter()
+                .flat_map(|a| frames[0].iter().map(move |b| (a, b)));
+            let pairs = pairs.filter(|(a, b)| (b.1.at - a.1.at).distance(DVec2::X * apart_m) < 0.1);
+            mean(pairs.map(|(a, b)| {
+                mean(
+                    speeds(a.0)
+                        .iter()
+                        .zip(speeds(b.0))
+                        .map(|(a, b)| a * b > 0.0),
+                )
+            }))
+        };
+        check(
+            "in step a wave apart, less half a wave apart",
+            likeness(2.0 * half_wave_m) - likeness(half_wave_m),
+            0.15..,
+        );
+    }
+}
+
+#[test]
+fn blades_lean_less_where_queries_say_that_a_ridge_shelters_them() {
+    let ridge = "terrain.edits=[{ inside = [{ shape = 'path', points = [[0, -500], [0, 500]], width = 40 }], raise = 20, fade = 10 }]";
+    let mut rig = Rig::new(&[
+        ridge,
+        "wind={ speed = 1, gustiness = 0, direction = 90, shelter = 0.7 }",
+    ]);
+    let [open, lee] = [-70.0, 90.0].map(|x| {
+        rig.draw_afresh(&rig.standing([x, 0.0]));
+        let blades = rig.blades();
+        let speed_m_s = |it: &Blade| {
+            rig.world()
+                .query(it.at.x, it.at.y, 0.0)
+                .unwrap()
+                .wind_m_s
+                .length()
+        };
+        [
+            mean(blades.iter().map(|it| it.push.x)),
+            mean(blades.iter().map(speed_m_s)),
+        ]
+    });
+    check("wind in the lee", lee[1] / open[1], 0.3..0.8);
+    // In a breeze the lean goes with this power of the speed.
+    check(
+        "lean in the lee, over that of its wind",
+        lee[0] / open[0] / (lee[1] / open[1]).powf(1.5),
+        0.9..1.15,
     );
 }

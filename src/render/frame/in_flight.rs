@@ -12,6 +12,8 @@ pub struct InFlight {
     pub mesh_work: Buffer,
     /// `None` if the frame drew no meshes, and so left `mesh_work` alone.
     pub impostor_capacity: Option<u32>,
+    /// At each probe, the share of its height that marks leave to the grass.
+    pub unmarked: Vec<f32>,
     /// Set while its results are yet to be collected.
     pub recorded: Option<Recorded>,
 }
@@ -24,7 +26,6 @@ pub struct Recorded {
     /// The same two, of the plants.
     pub organ_capacity: u32,
     pub plant_density_share: f32,
-    pub probe_count: usize,
     pub has_grass: bool,
 }
 
@@ -41,6 +42,7 @@ impl InFlight {
                 size_of::<MeshWork>(),
             )?,
             impostor_capacity: None,
+            unmarked: Vec::new(),
             recorded: None,
         })
     }

@@ -1,6 +1,7 @@
 //! What all features share: the frame's plan, the ring that hands it from compute to graphics, and
 //! its statistics.
 
+mod bins;
 mod common;
 mod in_flight;
 mod lens;
@@ -12,6 +13,7 @@ mod stats;
 mod texture;
 mod wind;
 
+pub use bins::{Bins, project};
 pub use common::Common;
 pub use in_flight::{InFlight, Recorded};
 pub use lens::{Lens, halton_jitter_px};

@@ -31,6 +31,9 @@ pub struct Plan {
     pub embedding: Embedding,
     pub preset: Preset,
     pub ground: Residency,
+    pub time_s: f64,
+    /// In this frame and the last.
+    pub winds: [WindField; 2],
     /// Since the last frame, or 0 after a jump.
     pub step_s: f32,
     /// How far the mean wind has carried the air since time 0.
@@ -66,6 +69,8 @@ impl Plan {
             embedding: Embedding::default(),
             preset: preset(world.scene().render.quality),
             ground: Residency::new(world),
+            time_s: 0.0,
+            winds: [WindField::steady(&world.scene().wind, 0, 0.0); 2],
             step_s: 0.0,
             drift_m: DVec2::ZERO,
             afresh: true,
@@ -122,6 +127,7 @@ impl Plan {
             self.keep_above_stand_in(&mut now.lod_camera);
         }
         (self.last, self.afresh, self.drift_m) = (Some(now), last.is_none(), now.drift_m);
+        (self.time_s, self.winds) = (now.time_s, [now.wind, last.unwrap_or(now).wind]);
         self.lens = Lens::new(
             &now.lod_camera,
             self.ground.eye_height_m(),

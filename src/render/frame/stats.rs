@@ -78,7 +78,7 @@ pub struct Stats {
     /// How long its compute passes ran alongside the graphics passes of the frame before, in milliseconds.
     pub overlap_ms: f64,
     /// For each of its [`View::probes`](crate::render::View::probes), the share of its height that the
-    /// grass there keeps: 1 upright, near 0 trampled flat.
+    /// grass there keeps: 1 upright, near 0 trampled flat, cut or burnt.
     pub standing: Vec<f32>,
     /// GPU memory held now, in bytes.
     pub memory_bytes: u64,

@@ -22,7 +22,7 @@ use self::place::Placers;
 pub use self::stand::per_height_m;
 use self::tiles::Tiles;
 use super::frame::{Plan, Ring, Table, Texture, Uniform};
-use super::interaction::field_image;
+use super::interaction::field_desc;
 use crate::gpu::shaders::{
     self, Arguments, Binding, Counters, GrassFrame, KIND_TERRAIN, PackedBlade,
 };
@@ -73,7 +73,11 @@ impl Grass {
                 blades: buffer("blades", 0)?,
                 counters: buffer("counters", size_of::<Counters>())?,
                 arguments: buffer("indirect arguments", 4 * size_of::<Arguments>())?,
-                canopy: field_image(device, &format!("{slot} canopy"), Format::R16G16_SFLOAT)?,
+                canopy: Image::new(
+                    device,
+                    &format!("{slot} canopy"),
+                    field_desc(Format::R16G16_SFLOAT),
+                )?,
             })
         })?;
         let card = Card::default();

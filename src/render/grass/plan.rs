@@ -21,8 +21,15 @@ const LEAST_REACH_M: f32 = 45.0;
 const LEAST_REACH: f32 = 1.5;
 
 impl Grass {
-    /// Returns whether the grass differs from the last frame's.
-    pub fn plan(&mut self, device: &Device, plan: &Plan, scene: &Scene, view: &View) -> bool {
+    /// Returns whether the grass differs from the last frame's. `cut_share` of it has clippings too.
+    pub fn plan(
+        &mut self,
+        device: &Device,
+        plan: &Plan,
+        scene: &Scene,
+        view: &View,
+        cut_share: f32,
+    ) -> bool {
         let (grass, preset) = (&scene.grass, &plan.preset);
         self.species.clear();
         for (species, flora) in scene.species.values().zip(self.community.iter()) {
@@ -78,7 +85,7 @@ impl Grass {
         };
         (self.tiles).select(plan, &frame, &self.species, &scene.exclude);
         self.make_room(plan, scene, view, &frame);
-        self.fit(device, plan);
+        self.fit(device, plan, cut_share);
         let Budget {
             near,
             far,
@@ -115,10 +122,12 @@ impl Grass {
         self.room.fit(bounds, &self.tiles.in_view, unseen);
     }
 
-    fn fit(&mut self, device: &Device, plan: &Plan) {
+    fn fit(&mut self, device: &Device, plan: &Plan, cut_share: f32) {
         let max_blades = (plan.preset.max_blades)
             .min(device.limits.max_storage_buffer_range / size_of::<PackedBlade>() as u32);
-        let budget = self.room.budget(self.headroom, max_blades);
+        let budget = self
+            .room
+            .budget(self.headroom * (1.0 + cut_share), max_blades);
         let was_whole = self.budget == Budget::default() || self.budget.density_share == 1.0;
         if budget.density_share < 1.0 && was_whole {
             log::warn!(
@@ -138,7 +147,6 @@ impl Grass {
             density_share: self.budget.density_share,
             organ_capacity,
             plant_density_share,
-            probe_count: self.probes.len(),
             has_grass: self.any(),
         }
     }

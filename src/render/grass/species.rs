@@ -19,6 +19,11 @@ fn radians(degrees: [f32; 2]) -> Vec2 {
     degrees.map(f32::to_radians).into()
 }
 
+/// How freely a species rings. A limp leaf is damped by the air almost at once.
+fn ringing(stiffness: f32) -> f32 {
+    (0.2 + 1.3 * stiffness * stiffness).min(1.0)
+}
+
 pub fn describe(species: &Species, grass: &Grass, plan: &Plan) -> shaders::Species {
     let (head, preset) = (&species.head, &plan.preset);
     let (head_kind, head_fill) = match head.kind {
@@ -47,6 +52,7 @@ pub fn describe(species: &Species, grass: &Grass, plan: &Plan) -> shaders::Speci
         side_curve: radians(species.side_curve),
         taper: species.taper,
         compliance: 1.4 * (1.0 - species.stiffness),
+        spring: Vec2::new(species.frequency_hz(), ringing(species.stiffness)),
         gives_cover: species.cover.into(),
 
         root_color: species.root_color.linear(),

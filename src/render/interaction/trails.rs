@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
 use crate::gpu::shaders::{self, FIELD_SIDE, FIELD_TEXELS_PER_M, Stamp};
 use crate::math::smoothstep;
-use crate::scene::Scene;
+use crate::scene::{Mover, Scene};
 use crate::world::Body;
 use crate::world::paging::Residency;
 
@@ -21,6 +21,8 @@ pub struct Trails {
     pub drawn: Vec<shaders::Body>,
     /// Whether the field must be wiped, because what it holds has not been kept up to date.
     pub starts_anew: bool,
+    /// The scene's, with each of a crowd alone.
+    movers: Vec<Mover>,
     bodies: Vec<Body>,
     previous: Vec<Body>,
     /// When the last trail will have sprung back.
@@ -55,7 +57,11 @@ impl Trails {
         self.drawn.clear();
         std::mem::swap(&mut self.bodies, &mut self.previous);
         self.bodies.clear();
-        for mover in &moment.scene.movers {
+        if afresh {
+            self.movers.clear();
+            (self.movers).extend(moment.scene.movers.iter().flat_map(Mover::members));
+        }
+        for mover in &self.movers {
             mover.add_bodies(moment.time_s, ground, &mut self.bodies);
         }
         self.bodies.extend(
@@ -128,7 +134,8 @@ impl Trails {
 
     fn replay(&mut self, moment: &Moment, span_s: f64) {
         let steps = (span_s / REPLAY_STEP_S).ceil().min(MAX_REPLAY_STEPS) as u32;
-        for mover in &moment.scene.movers {
+        let movers = std::mem::take(&mut self.movers);
+        for mover in movers.iter().filter(|it| it.wheels.is_none()) {
             for step in (0..steps).rev() {
                 let ages_s =
                     [step + 1, step].map(|step| span_s * f64::from(step) / f64::from(steps));
@@ -142,6 +149,7 @@ impl Trails {
                 );
             }
         }
+        self.movers = movers;
     }
 
     fn stamp(

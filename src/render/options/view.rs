@@ -6,7 +6,7 @@ use super::Overlays;
 use crate::Camera;
 use crate::render::Error;
 use crate::scene::Sun;
-use crate::world::Body;
+use crate::world::{Body, WindSource};
 
 /// Which rasterisers draw the grass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +32,10 @@ pub struct View<'a> {
     pub sun: Option<Sun>,
     /// Bodies besides the scene's movers. Keep each at the same index from frame to frame.
     pub bodies: &'a [Body],
-    /// Up to 64 points, as X and Z, at which to measure trampling: see [`Stats::standing`](crate::render::Stats::standing).
+    /// Local wind besides that of events, of which the nearest 16 in view are felt. Keep each at the
+    /// same index from frame to frame. Queries know nothing of them.
+    pub winds: &'a [WindSource],
+    /// Up to 64 points, as X and Z, at which to measure trampling and marks: see [`Stats::standing`](crate::render::Stats::standing).
     pub probes: &'a [DVec2],
     /// Which rasterisers draw the grass.
     pub raster: Raster,
@@ -56,6 +59,7 @@ impl View<'_> {
             time_s,
             sun: None,
             bodies: &[],
+            winds: &[],
             probes: &[],
             raster: Raster::default(),
             overlays: Overlays::default(),

@@ -13,7 +13,7 @@ mod tiles;
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 
 pub use self::export::PlantExport;
 use self::leaf_grid::LeafGrid;
@@ -118,8 +118,17 @@ impl Plants {
         self.room.density_share()
     }
 
-    /// Returns whether the plants differ from the last frame's.
-    pub fn plan(&mut self, device: &Device, plan: &Plan, scene: &Scene, grass: &Grass) -> bool {
+    /// Returns whether the plants differ from the last frame's. `cut_share` of them have clippings too.
+    pub fn plan(
+        &mut self,
+        device: &Device,
+        plan: &Plan,
+        scene: &Scene,
+        grass: &Grass,
+        cut_share: f32,
+    ) -> bool {
+        /// What a clipping adds to a plant's demand. In the air it takes two records, and none of it is buried.
+        const CLIPPING: Vec4 = Vec4::new(2.0, 0.6, 0.6, 0.6);
         self.specimens.follow(grass.community(), scene);
         if !self.any() {
             return self.uniform.set(PlantFrame::zeroed());
@@ -131,7 +140,11 @@ impl Plants {
                 plan.preset.least_width_px * self.room.coarseness() / plan.frame.focal_px;
             self.describe(scene, grass, frame.least_per_m);
             self.tiles.select(plan, grass, &self.species, &frame);
-            if self.room.fit(device, plan, self.tiles.demand) {
+            if self.room.fit(
+                device,
+                plan,
+                self.tiles.demand * (1.0 + cut_share * CLIPPING),
+            ) {
                 break;
             }
         }

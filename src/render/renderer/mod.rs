@@ -8,7 +8,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use ash::vk;
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 
 use super::frame::{InFlight, Plan};
 use super::schedule::Features;
@@ -172,7 +172,7 @@ impl Renderer {
         let (scene, size) = (self.world.drawn_scene(), self.size());
         let (plan, features) = (&mut self.plan, &mut self.features);
         plan.update(scene, view, embedding.copied().unwrap_or_default(), size)?;
-        features.plan(&self.device, plan, scene, view);
+        features.plan(&self.device, plan, &self.world, view)?;
 
         let frame = &mut self.in_flight[index];
         // SAFETY: the caller's promises are the recorder's.
@@ -184,6 +184,9 @@ impl Renderer {
         features.graphics(commands, plan, embedding.is_some(), &frame.mesh_work)?;
         frame.impostor_capacity = features.meshes.impostor_capacity();
 
+        frame.unmarked.clear();
+        let unmarked = |&probe: &DVec2| self.world.unmarked_share(probe, view.time_s);
+        frame.unmarked.extend(view.probes.iter().map(unmarked));
         frame.recorded = Some(features.grass.recorded(
             plan,
             features.plants.capacity(),
@@ -218,6 +221,12 @@ impl Renderer {
     #[cfg(test)]
     pub(crate) fn last_grass(&self) -> &gpu::shaders::GrassFrame {
         self.features.grass.frame()
+    }
+
+    /// The last frame's bodies and marks, and their bins.
+    #[cfg(test)]
+    pub(crate) fn last_interaction(&self) -> (&gpu::shaders::InteractionFrame, &[u32]) {
+        self.features.interaction.last_frame()
     }
 
     /// The last frame's depths, ids and motion vectors.

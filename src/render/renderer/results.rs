@@ -28,11 +28,17 @@ impl Renderer {
         stats.capacity = recorded.capacity + recorded.organ_capacity;
         stats.density_share = recorded.density_share.min(recorded.plant_density_share);
         stats.standing.clear();
-        stats.standing.extend(
-            counters.standing[..recorded.probe_count]
-                .iter()
-                .map(|&share| if recorded.has_grass { share } else { 1.0 }),
-        );
+        stats
+            .standing
+            .extend((counters.standing.iter().zip(&frame.unmarked)).map(
+                |(untrodden, unmarked)| {
+                    if recorded.has_grass {
+                        untrodden * unmarked
+                    } else {
+                        1.0
+                    }
+                },
+            ));
         stats.compute_passes.clear();
         stats.graphics_passes.clear();
         frame.compute.collect(&mut stats.compute_passes)?;

@@ -153,9 +153,23 @@ impl Visibility {
 
     /// Measures what has been drawn so far, for `visibility/occlusion.glsl`.
     pub fn find_occluders(&self, commands: &mut Commands, common: &Common) -> Result<()> {
-        let Targets { rastered, occluders, ids, .. } = &self.targets;
-        commands.barrier(&[(rastered, ComputeWrite, ComputeRead), (occluders, ComputeRead, ComputeWrite)]);
-        commands.pass_over(c"occluders", &self.occluders, &[], &[self, common], ids.size())?;
+        let Targets {
+            rastered,
+            occluders,
+            ids,
+            ..
+        } = &self.targets;
+        commands.barrier(&[
+            (rastered, ComputeWrite, ComputeRead),
+            (occluders, ComputeRead, ComputeWrite),
+        ]);
+        commands.pass_over(
+            c"occluders",
+            &self.occluders,
+            &[],
+            &[self, common],
+            ids.size(),
+        )?;
         commands.barrier(&[(occluders, ComputeWrite, ComputeRead)]);
         Ok(())
     }

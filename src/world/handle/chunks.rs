@@ -58,8 +58,9 @@ impl World {
         Ok(chunks)
     }
 
-    /// Whether a query at a point would not wait for a network. If it would, a thread starts on it.
-    pub(in crate::world) fn is_at_hand(&self, point_m: DVec2) -> bool {
+    /// Whether the ground of `level` at a point, with any fine ground over level 0, would not wait
+    /// for a network. If it would, a thread starts on it.
+    pub(in crate::world) fn is_at_hand(&self, level: usize, point_m: DVec2) -> bool {
         if self.ground.source.patience().is_zero() {
             return true;
         }
@@ -69,15 +70,20 @@ impl World {
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
         let find = |key: ChunkKey| cache.iter().find(|entry| entry.0 == key);
-        let is_cached = (0..LEVELS)
+        let is_cached = (level..LEVELS)
             .map_while(|level| find(ChunkKey::containing(level, point_m)))
             .find_map(|entry| entry.1.as_deref())
-            .is_some_and(|base| self.fine_keys(base, point_m).all(|key| find(key).is_some()));
+            .is_some_and(|base| {
+                level > 0 || self.fine_keys(base, point_m).all(|key| find(key).is_some())
+            });
         if !is_cached && !self.ground.is_fetching.swap(true, Ordering::Relaxed) {
             let world = self.clone();
             let spawned = std::thread::Builder::new().spawn(move || {
                 // A failure has been told already.
-                let _ = world.chunks_at(point_m);
+                let _ = match level {
+                    0 => world.chunks_at(point_m).map(drop),
+                    _ => world.chunk_at(level, point_m).map(drop),
+                };
                 world.ground.is_fetching.store(false, Ordering::Relaxed);
             });
             self.ground

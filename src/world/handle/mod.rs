@@ -5,13 +5,14 @@ mod chunks;
 use std::collections::VecDeque;
 use std::fmt;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use glam::DVec2;
 
 use super::generate::{Generator, Images, Layout, MapReader, same_ground};
 use super::retry::Complaints;
 use super::shape::Rect;
+use super::simulation::marks::Timeline;
 use super::{Chunk, ChunkKey, ChunkSource, Error, HeightSource};
 use crate::import::FileStamp;
 use crate::import::height::HeightFile;
@@ -24,6 +25,7 @@ pub struct World {
     /// The scene with its settlement laid out, or else the same one.
     drawn: Arc<Scene>,
     ground: Arc<Ground>,
+    timeline: Arc<Mutex<Timeline>>,
 }
 
 /// What outlives a change to the scene that leaves the ground alone.
@@ -119,7 +121,7 @@ impl World {
 
     /// This world under a changed scene. Chunks are kept unless the change alters the ground, and
     /// only files that are new or changed are read. Where an image has been repainted on disk, a
-    /// renderer remakes just the chunks under the changed pixels.
+    /// renderer remakes just the chunks under the changed pixels. Marks that were made are kept.
     ///
     /// # Errors
     /// As for [`Self::open`].
@@ -135,7 +137,7 @@ impl World {
         };
         let same_keys = same_origin && same_ground(&scene, &self.scene);
         if matches!(origin, Origin::Chunks(_)) || same_keys && images.are_fresh() {
-            return Ok(Self::on(self.ground.clone(), scene));
+            return Ok(Self::on(self.ground.clone(), scene).marked_as(self));
         }
         let origin = if same_origin {
             origin.clone()
@@ -147,7 +149,22 @@ impl World {
         } else {
             Weak::new()
         };
-        Self::new(scene, origin, images, alike, &|_| {})
+        Ok(Self::new(scene, origin, images, alike, &|_| {})?.marked_as(self))
+    }
+
+    /// A fire that is under way goes on under new weather, but is worked out again for new events
+    /// or new ground.
+    fn marked_as(mut self, earlier: &Self) -> Self {
+        let has_new_ground = !self.shares_ground_with(earlier);
+        self.timeline = match earlier.timeline().rewritten(&self.drawn, has_new_ground) {
+            Some(timeline) => Arc::new(Mutex::new(timeline)),
+            None => earlier.timeline.clone(),
+        };
+        self
+    }
+
+    pub(in crate::world) fn timeline(&self) -> MutexGuard<'_, Timeline> {
+        self.timeline.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The scene has been validated. `alike` is a ground with the same keys, if there is one.
@@ -194,8 +211,10 @@ impl World {
     fn on(ground: Arc<Ground>, scene: Scene) -> Self {
         let scene = Arc::new(scene);
         let drawn = (ground.layout.as_ref()).map(|layout| Arc::new(layout.drawn(&scene)));
+        let drawn = drawn.unwrap_or_else(|| scene.clone());
         Self {
-            drawn: drawn.unwrap_or_else(|| scene.clone()),
+            timeline: Arc::new(Mutex::new(Timeline::new(&drawn))),
+            drawn,
             scene,
             ground,
         }

@@ -1,16 +1,22 @@
 //! Answers about single points, from the chunks that the GPU draws.
 
+mod marks;
+#[cfg(test)]
+mod marks_tests;
+pub(crate) mod shelter;
 mod spot;
 pub(crate) mod stand;
 mod viewpoint;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
+use self::shelter::SHELTER_LEVEL;
 use self::spot::Spot;
 use self::stand::{Stand, strongest};
 use super::chunk::UNIT_GAIN;
 use super::features::VOXELS_A_CELL;
 use super::quadtree::spacing_m;
+use super::simulation::marks::state::Marked;
 use super::simulation::wind;
 use super::{Error, World};
 
@@ -28,12 +34,17 @@ pub struct Point {
     pub material: String,
     /// The name of the strongest species, or `None` where the ground is bare.
     pub species: Option<String>,
-    /// Mean length of the blades, in metres, before wind and trampling.
+    /// Mean length of the blades, in metres, before wind and trampling. Where they are cut, burnt
+    /// or flattened, it is the height that is left.
     pub grass_height_m: f32,
     /// How well the grass hides a crouching figure, from 0 to 1.
     pub cover: f32,
     /// The wind in metres a second, along X and Z.
     pub wind_m_s: Vec2,
+    /// How much of the grass has burnt away, from 0 to 1.
+    pub burnt: f32,
+    /// The heat of a fire: about 1 in the flames, and falling to 0 as the embers cool.
+    pub heat: f32,
 }
 
 impl World {
@@ -85,8 +96,10 @@ impl World {
     /// As [`Self::query`], for a render thread: it never waits for a network. While the chunk of a
     /// streamed world is on its way, or if the query fails, it gives `None`.
     pub fn try_query(&self, x: f64, z: f64, time_s: f64) -> Option<Point> {
-        self.is_at_hand(DVec2::new(x, z))
-            .then(|| self.query(x, z, time_s).ok())?
+        let point_m = DVec2::new(x, z);
+        let is_at_hand = self.is_at_hand(0, point_m)
+            && (self.upwind(point_m)).all(|(there_m, _)| self.is_at_hand(SHELTER_LEVEL, there_m));
+        is_at_hand.then(|| self.point(point_m, time_s, false).ok())?
     }
 
     /// Ground, grass, cover and wind at a point, `time_s` seconds into the scene.
@@ -94,44 +107,56 @@ impl World {
     /// # Errors
     /// As for [`Self::ground`], and when the time is not finite.
     pub fn query(&self, x: f64, z: f64, time_s: f64) -> Result<Point, Error> {
-        if !time_s.is_finite() {
-            return Err(Error::Invalid(format!(
-                "the time cannot be {time_s}; give a finite number of seconds"
-            )));
-        }
-        let (scene, point_m) = (self.drawn_scene(), DVec2::new(x, z));
+        self.point(DVec2::new(x, z), time_s, true)
+    }
+
+    fn point(&self, point_m: DVec2, time_s: f64, waits: bool) -> Result<Point, Error> {
+        let scene = self.drawn_scene();
+        let (marked, gusts_m_s) = self.with_marks(time_s, waits, |field, _| {
+            let gusts = field
+                .gusts
+                .iter()
+                .map(|it| it.at(time_s).velocity_at(point_m));
+            (
+                field.tiles.at(point_m, time_s, &scene.marks),
+                gusts.sum::<Vec2>(),
+            )
+        })?;
         let spot = Spot::at(self, point_m)?;
-        let ground = spot.height_m();
         let materials = (0..scene.materials.len())
             .map(|index| spot.blend(|chunk, at| chunk.materials(at)[index]));
         let material = strongest(materials).and_then(|index| scene.materials.get_index(index));
-        let sea_m = scene.water.level.filter(|&level| ground < level);
-        let water_m = spot.water_m().into_iter().chain(sea_m).reduce(f32::max);
-        let can_grow = water_m.is_none()
-            && scene
-                .exclude
-                .iter()
-                .all(|shape| shape.signed_distance(point_m) >= 0.0);
-        let mut stand = Stand::default();
-        if can_grow {
-            let shares = (0..scene.species.len())
-                .map(|index| spot.blend(|chunk, at| chunk.species(at)[index]) / 255.0);
-            stand = Stand::of(
-                scene,
-                point_m,
-                shares,
-                spot.blend(|chunk, at| chunk.samples[at].stature) / UNIT_GAIN,
-            );
-        }
+        let stand = self.stand(&spot, point_m, &marked);
+        let grows = f32::from(stand.species.is_some());
+        let open_m_s = wind::velocity(&scene.wind, scene.seed, point_m, time_s);
         Ok(Point {
-            ground_m: ground,
+            ground_m: spot.height_m(),
             normal: spot.normal(),
-            water_m,
+            water_m: self.water_m(&spot),
             material: material.map(|(name, _)| name.clone()).unwrap_or_default(),
             species: stand.species,
             grass_height_m: stand.height_m,
             cover: stand.cover,
-            wind_m_s: wind::velocity(&scene.wind, scene.seed, point_m, time_s),
+            wind_m_s: open_m_s * self.exposure(point_m)? + gusts_m_s,
+            burnt: grows * marked.burnt,
+            heat: grows * marked.heat,
         })
+    }
+
+    fn water_m(&self, spot: &Spot) -> Option<f32> {
+        let sea_m = (self.scene().water.level).filter(|&level| spot.height_m() < level);
+        spot.water_m().into_iter().chain(sea_m).reduce(f32::max)
+    }
+
+    fn stand(&self, spot: &Spot, point_m: DVec2, marked: &Marked) -> Stand {
+        let scene = self.drawn_scene();
+        let is_excluded = (scene.exclude.iter()).any(|shape| shape.signed_distance(point_m) < 0.0);
+        if is_excluded || self.water_m(spot).is_some() {
+            return Stand::default();
+        }
+        let shares = (0..scene.species.len())
+            .map(|index| spot.blend(|chunk, at| chunk.species(at)[index]) / 255.0);
+        let stature = spot.blend(|chunk, at| chunk.samples[at].stature) / UNIT_GAIN;
+        Stand::of(scene, point_m, shares, stature, marked)
     }
 }

@@ -1,10 +1,11 @@
 //! The mean height of the grass at a point, and the cover that it gives.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use crate::math::mottle::mottle;
 use crate::math::smoothstep;
 use crate::scene::{Scene, Species};
+use crate::world::simulation::marks::state::Marked;
 
 /// Ground with less than this share of full density counts as bare.
 const BARE_BELOW: f32 = 0.02;
@@ -28,6 +29,7 @@ pub(super) struct Stand {
     pub species: Option<String>,
     pub height_m: f32,
     pub cover: f32,
+    pub dryness: f32,
 }
 
 impl Stand {
@@ -36,6 +38,7 @@ impl Stand {
         point_m: DVec2,
         shares: impl Iterator<Item = f32> + Clone,
         stature: f32,
+        marked: &Marked,
     ) -> Self {
         let present = scene.species.values().zip(shares).map(|(species, share)| {
             let grows = species.density * scene.grass.density * stature > 0.0;
@@ -47,8 +50,18 @@ impl Stand {
         }
         let patch = patch_height(point_m);
         let (mut height_m, mut hiding_m, mut screen_per_m) = (0.0, 0.0, 0.0);
+        let mut fuel = Vec2::ZERO;
         for (species, share) in present.clone() {
-            let own_m = mean_height_m(species, patch) * stature;
+            let own_m = marked.height_m(mean_height_m(species, patch) * stature);
+            // A few weeds among a crop do not damp it.
+            let bulk = share
+                * species.density
+                * own_m
+                * species
+                    .among
+                    .as_ref()
+                    .map_or(1.0, |_| species.stand.patch_cover);
+            fuel += bulk * Vec2::new(species.own_dryness(), 1.0);
             height_m += own_m * share / total;
             if species.cover {
                 // Blades face every way and taper, so each shows about half its width.
@@ -70,6 +83,7 @@ impl Stand {
                 .and_then(|i| scene.species.get_index(i))
                 .map(|(name, _)| name.clone()),
             height_m,
+            dryness: fuel.x / fuel.y.max(1e-9),
             cover: hidden * (1.0 - (-screen_per_m * SIGHT_DEPTH_M).exp()),
         }
     }

@@ -49,6 +49,8 @@ pub struct WindField {
     anchor_m: DVec2,
     /// Each layer's noise coordinates at the anchor.
     phases: [DVec2; 2],
+    /// How far the waves that run through plants lag behind the clock at the anchor.
+    wave_delay_s: f64,
 }
 
 /// One layer as an affine map from the ground to noise, and from noise to velocity.
@@ -60,6 +62,8 @@ pub struct WindLayer {
     pub rows: [DVec2; 2],
     /// Velocity added where the noise is 1, in metres a second.
     pub gain_m_s: Vec2,
+    /// The features that pass a point in a second.
+    pub rate_hz: f32,
 }
 
 impl WindField {
@@ -73,6 +77,7 @@ impl WindField {
             gust_size_m: wind.gust_size,
             anchor_m: DVec2::ZERO,
             phases: [DVec2::new(0.37, 0.61), DVec2::new(91.3, 57.7)],
+            wave_delay_s: 0.0,
         };
         field.scroll(time_s);
         field
@@ -82,6 +87,7 @@ impl WindField {
     /// distant origin the least turn would send it racing past.
     pub fn advance(&mut self, wind: &Wind, eye_m: DVec2, dt_s: f64) {
         self.phases = self.layers(eye_m).map(|layer| layer.phase);
+        self.wave_delay_s = self.wave_delay_s(eye_m);
         self.anchor_m = eye_m;
         let ease = 1.0 - (-dt_s.abs() as f32 / EASE_S).exp();
         let turn_deg = (wind.direction - self.bearing_deg + 180.0).rem_euclid(360.0) - 180.0;
@@ -109,6 +115,21 @@ impl WindField {
         heading(self.bearing_deg) * self.speed_m_s
     }
 
+    /// The seconds that a wave takes over a metre along X and Z. It travels with the gusts.
+    pub fn wave_slowness_s_per_m(&self) -> Vec2 {
+        const SLOWEST_M_S: f32 = 1.0;
+        heading(self.bearing_deg) / (self.speed_m_s * LAYERS[0].speed as f32).max(SLOWEST_M_S)
+    }
+
+    /// How far waves lag behind the clock at a point.
+    pub fn wave_delay_s(&self, point_m: DVec2) -> f64 {
+        self.wave_delay_s
+            + self
+                .wave_slowness_s_per_m()
+                .as_dvec2()
+                .dot(point_m - self.anchor_m)
+    }
+
     /// The layers, for points given relative to `origin_m`.
     pub fn layers(&self, origin_m: DVec2) -> [WindLayer; 2] {
         let along = heading(self.bearing_deg);
@@ -124,6 +145,7 @@ impl WindField {
                 phase: (self.phases[index] + moved).rem_euclid(DVec2::splat(PERIOD.into())),
                 rows,
                 gain_m_s: self.mean_m_s().rotate(layer.strength) * self.gustiness,
+                rate_hz: self.speed_m_s * (layer.speed * scale.x) as f32,
             }
         })
     }

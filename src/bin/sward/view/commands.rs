@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Key, Modifiers};
 use sward::render::Overlay;
+use sward::scene::EventKind;
 
 /// What one press changes the brush's radius by.
 const RADIUS_STEP: f32 = 1.25;
@@ -21,6 +22,8 @@ pub enum Command {
     Freeze,
     Brush,
     ScaleBrush(f32),
+    Play(EventKind),
+    ClearMarks,
     Undo,
     Redo,
     Save,
@@ -43,7 +46,11 @@ impl Command {
     pub fn repeats(&self) -> bool {
         matches!(
             self,
-            Self::Step | Self::ScaleBrush(_) | Self::Undo | Self::Redo
+            Self::Step
+                | Self::ScaleBrush(_)
+                | Self::Play(EventKind::Cut | EventKind::Flatten)
+                | Self::Undo
+                | Self::Redo
         )
     }
 }
@@ -114,6 +121,22 @@ pub fn shortcuts() -> impl Iterator<Item = Shortcut> {
             Command::ScaleBrush(RADIUS_STEP),
             "Larger brush",
         ),
+        (
+            NONE,
+            X,
+            Command::Play(EventKind::Cut),
+            "Cut, at the pointer",
+        ),
+        (NONE, R, Command::Play(EventKind::Burn), "Light a fire"),
+        (NONE, T, Command::Play(EventKind::Flatten), "Flatten"),
+        (NONE, K, Command::Play(EventKind::Blast), "Set off a blast"),
+        (
+            NONE,
+            L,
+            Command::Play(EventKind::Downwash),
+            "Blow a downwash",
+        ),
+        (NONE, Delete, Command::ClearMarks, "Take back those marks"),
         (CTRL, Z, Command::Undo, "Undo"),
         (CTRL | Modifiers::SHIFT, Z, Command::Redo, "Redo"),
         (CTRL, O, Command::Ask(Purpose::Open), "Open"),

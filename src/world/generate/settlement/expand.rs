@@ -72,6 +72,9 @@ impl Layout {
         for line in &mut drawn.lines {
             (line.along, line.avoid) = (self.plain(&line.along), self.plain(&line.avoid));
         }
+        for event in &mut drawn.events {
+            event.inside = self.plain(&event.inside);
+        }
         let buildings = drawn
             .settlement
             .as_mut()

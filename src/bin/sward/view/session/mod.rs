@@ -4,6 +4,7 @@ mod dialogs;
 mod obey;
 mod opening;
 mod panel;
+mod play;
 mod status;
 mod stroke;
 

@@ -51,6 +51,8 @@ impl Session {
             Command::Brush if self.panel.is_brushing() => self.panel.open(Tab::Scene),
             Command::Brush => self.panel.open(Tab::Brush),
             Command::ScaleBrush(factor) => self.brush.scale(factor),
+            Command::Play(kind) => self.play(kind)?,
+            Command::ClearMarks => self.screen.renderer().world().clear_marks(),
             Command::Undo => self.document.undo(),
             Command::Redo => self.document.redo(),
             Command::Save => self.save(&self.document.save_path())?,

@@ -24,14 +24,14 @@ pub struct Stroke {
 }
 
 /// Between the world and the window.
-struct Lens {
+pub struct Lens {
     camera: Camera,
     center: Pos2,
     focal_points: f32,
 }
 
 impl Lens {
-    fn new(camera: Camera, window: Rect) -> Self {
+    pub fn new(camera: Camera, window: Rect) -> Self {
         Self {
             camera,
             center: window.center(),
@@ -53,7 +53,7 @@ impl Lens {
     }
 
     /// Where the ray through `pointer` first meets the ground.
-    fn pick(&self, pointer: Pos2, ground_m: impl Fn(DVec2) -> f64) -> Option<DVec2> {
+    pub fn pick(&self, pointer: Pos2, ground_m: impl Fn(DVec2) -> f64) -> Option<DVec2> {
         let (ray, mut distance_m) = (self.ray(pointer), 0.0);
         while distance_m < REACH_M {
             let point = self.camera.position + ray * distance_m;
