@@ -41,6 +41,7 @@ def frames(sward: str) -> dict[str, Stats]:
     table("`sward bench`", "Drawn", "Dropped", "Frame", "99th pct", "Grass", "Overlap", "Wall", "CPU", "MiB")
     cases = ["field", "field --no-async", "field --raster hardware", "field --size 3840x2160"]
     cases += [TEN_MILLION, f"{TEN_MILLION} --no-async", "meadow", "pasture", *(f"{scene} --fly 10" for scene in FLOWN), "cliffs", "cards"]
+    cases += ["battle --time 20", "battle --time 20 --set movers=[] --set events=[]"]
     results = {}
     for case in cases:
         stats = results[case] = bench(sward, case)

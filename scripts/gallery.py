@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Redraws the pictures of docs/gallery.md from the commands under them, the sheets of species and
-the README's loop of wind.
+the loops of the README and docs/play.md.
 
 Usage: scripts/gallery.py [SWARD] [FOLDER]      Needs a GPU, and: pip install pillow
 """
@@ -23,6 +23,19 @@ FOLDER: Path = Path(sys.argv[2]) if len(sys.argv) > 2 else DOCS / "images"
 # Each species of blades, with the height of the eye that shows it best.
 BLADES: dict[str, float] = {"lawn": 0.35, "meadow": 1.3, "steppe": 1.1, "wheat": 1.5, "pampas": 2.6, "poppy": 1.2, "daisy": 1.1}
 SHEET_LIGHT: str = "sun.elevation = 35\nsun.azimuth = 175\nsky.clouds = 0\n[materials.soil]\ngrass = 1\n"
+
+AHEAD: str = "--camera 48,1.9,168,120,-20"
+ABOVE: str = "--camera 42,7,164.5,120,-32"
+SWATH: str = "{shape='path',points=[[51.6,168.4],[51.4,170],[50,171.2]],width=1.3}"
+# The loops of docs/play.md, and the seconds that each lasts.
+EFFECTS: dict[str, tuple[str, float]] = {
+    "cut": (f"wheat {AHEAD} --set events=[{{kind='cut',time=0.5,height=0.2,inside=[{SWATH}]}}]", 2.4),
+    "fire": ("battle --time 6 --camera 3,2.4,-9,22,-9", 2.4),
+    "wheels": ("battle --time 4 --camera=-3.4,3.4,-2,0,-24 --set events=[]", 2.4),
+    "blast": (f"meadow {ABOVE} --set events=[{{kind='blast',time=0.4,inside=[{{shape='circle',center=[53,171],radius=2}}]}}]", 2.4),
+    "downwash": (f"meadow {ABOVE} --time 3 --set events=[{{kind='downwash',inside=[{{shape='circle',center=[53,171],radius=4}}]}}]", 1.6),
+    "waves": ("wheat --camera 48,3,168,160,-22 --set wind.speed=7 --set wind.seeds=60", 1.6),
+}
 
 
 def render(args: str) -> Image.Image:
@@ -80,21 +93,35 @@ def plant_sheet(folder: Path) -> None:
     save_sheet("plants", cells, 4, 480, 400)
 
 
+def film(view: str, count: int, folder: Path) -> list[Image.Image]:
+    """Every third frame of a real-time run, at half its size."""
+    with tempfile.TemporaryDirectory(dir=folder) as own:
+        subprocess.run([SWARD, "render", *view.split(), "--frames", str(3 * count + 6), "-o", Path(own, "%04d.png")], check=True)
+        return [Image.open(Path(own, f"{3 * index + 6:04}.png")).reduce(2) for index in range(count)]
+
+
+def save_loop(name: str, frames: list[Image.Image]) -> None:
+    frames[0].save(FOLDER / f"{name}.webp", save_all=True, append_images=frames[1:], duration=50, loop=0, quality=45)
+
+
 def wind_loop(folder: Path) -> None:
-    """Every third frame of a real-time run. The last few fade into those before the first."""
+    """The last few frames fade into those before the first."""
     count, fade = 52, 8
-    view = "pampas --size 1600x720 --camera 48,2.6,168,132,-6 --set camera.fov=44"
-    subprocess.run([SWARD, "render", *view.split(), "--frames", str(3 * (count + fade) + 6), "-o", folder / "%04d.png"], check=True)
-    frames = [Image.open(folder / f"{3 * index + 6:04}.png").reduce(2) for index in range(count + fade)]
+    frames = film("pampas --size 1600x720 --camera 48,2.6,168,132,-6 --set camera.fov=44", count + fade, folder)
     for index in range(fade):
         frames[count + index] = Image.blend(frames[count + index], frames[index], (index + 1) / (fade + 1))
-    frames[fade].save(FOLDER / "wind.webp", save_all=True, append_images=frames[fade + 1 :], duration=50, loop=0, quality=45)
+    save_loop("wind", frames[fade:])
+
+
+def effect_loops(folder: Path) -> None:
+    for name, (view, seconds) in EFFECTS.items():
+        save_loop(name, film(f"{view} --size 864x486", round(20 * seconds), folder))
 
 
 def main() -> None:
     commands = re.findall(r"`sward render (.+) -o ([\w-]+)\.png`", (DOCS / "gallery.md").read_text(encoding="utf-8"))
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(5) as pool:
-        others = [pool.submit(draw, Path(folder)) for draw in (blade_sheet, plant_sheet, wind_loop)]
+        others = [pool.submit(draw, Path(folder)) for draw in (blade_sheet, plant_sheet, wind_loop, effect_loops)]
         list(pool.map(gallery_picture, commands))
         for job in others:
             job.result()

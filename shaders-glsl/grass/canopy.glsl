@@ -5,6 +5,7 @@
 #include "grass/head.glsl"
 #include "grass/leaf_profile.glsl"
 #include "grass/stand.glsl"
+#include "grass/sway.glsl"
 #include "interaction/marked.glsl"
 #include "terrain/ground.glsl"
 
@@ -29,7 +30,7 @@ struct Canopy {
     vec3 tint;
     vec4 heads;  // their area in W, and their colour times that
     PlantCanopy plants;
-    vec2 laid;  // the lean of what is flattened, or lies cut
+    vec2 laid;  // the lean of what is flattened, blown down or lying cut
     float burnt;
     float heat;
 };
@@ -123,7 +124,7 @@ void mark_canopy(inout Canopy canopy, Marks marks) {
     canopy.burnt = marks.burnt * fuel;
     canopy.heat = marks.heat * fuel;
     float mown = marks.cut * leaves_above(marks.cut_m, canopy.top_m);
-    float flattened = saturate(length(marks.lean.xy) / FLAT_LEAN);
+    float flattened = smoothstep(0.2, FLAT_LEAN, length(marks.lean.xy));
     canopy.laid = mown > flattened ? direction_of(frame.wind.mean_m_s + vec2(1e-3, 0.0)) * (mown * FLAT_LEAN) : marks.lean.xy;
     canopy.top_m = marked_length_m(marks, canopy.top_m) * mix(1.0, MAT_HEIGHT_SHARE, flattened);
     // Clippings hide their own heads.
@@ -133,7 +134,10 @@ void mark_canopy(inout Canopy canopy, Marks marks) {
 
 Canopy canopy_at(vec2 point, Lod lod, float footprint_m, float distance_m) {
     Canopy canopy = unmarked_canopy_at(point, lod, footprint_m, distance_m);
-    if (has_marks()) mark_canopy(canopy, marks_at(point));
+    if (!has_marks() && interaction_frame.source_count == 0u) return canopy;
+    Marks marks = marks_at(point);
+    marks.lean.xy = with_local_lean(marks.lean.xy, local_push(canopy.dominant, point).xy);
+    mark_canopy(canopy, marks);
     return canopy;
 }
 

@@ -5,8 +5,8 @@
 #include "grass/species.glsl"
 #include "interaction/local_wind.glsl"
 
-// Stiff stems give way to a blast or a rotor almost as limp ones do.
-float local_compliance(uint kind) { return mix(1.0, species[kind].compliance, 0.35); }
+// The push of blasts and rotors, to which stiff stems give way almost as limp ones do.
+vec4 local_push(uint kind, vec2 point) { return local_lean(point, species[kind].spring.x) * mix(1.0, species[kind].compliance, 0.25); }
 
 // The wind's lean, with a root's own bob about it. In still air it is at rest.
 vec2 wind_push(Wind wind, uint kind, vec2 point, vec2 facing, float age, vec2 phases, float exposure) {
@@ -26,7 +26,7 @@ vec4 sway(uint kind, vec2 point, vec2 facing, float age, vec2 phases) {
     float exposure = exposure_at(point);
     vec4 push = vec4(wind_push(frame.wind, kind, point, facing, age, phases, exposure), wind_push(frame.previous_wind, kind, point, facing, age, phases, exposure));
     if (interaction_frame.source_count == 0u) return push;
-    vec4 local = local_lean(point + 0.3 * phases.x * facing, species[kind].spring.x) * local_compliance(kind);
+    vec4 local = local_push(kind, point + 0.3 * phases.x * facing);
     return vec4(with_local_lean(push.xy, local.xy), with_local_lean(push.zw, local.zw));
 }
 

@@ -39,14 +39,13 @@ bool misses_group(uint first, vec3 from, vec3 direction, float margin_m) {
     return dot(aside, aside) > square(sphere.w + margin_m);
 }
 
-// The nearest body along the unit ray through a pixel, and its distance, which is endless if there is none.
-float nearest_body(ivec2 pixel, vec3 ray, float least_m, out uint nearest) {
-    float nearest_m = 1e30;
-    nearest = 0u;
+// Finds the first body along the unit ray through a pixel, between two distances, and brings the second to it.
+bool find_body(ivec2 pixel, vec3 ray, float least_m, inout float nearest_m, out uint nearest) {
+    nearest = ~0u;
     uvec2 list = bin_list(interaction_frame.body_bins, pixel / BODY_BIN_PX, (int(frame.size_px.x) + BODY_BIN_PX - 1) / BODY_BIN_PX);
     for (uint place = list.x; place < list.y; place++) {
         uint first = bins[place];
-        if (misses_group(first, frame.eye, ray, 0.0)) continue;
+        if (misses_group(first, frame.eye, ray, 0.0) || dot(bodies[first].group_sphere.xyz - frame.eye, ray) - bodies[first].group_sphere.w > nearest_m) continue;
         for (uint index = first; index < first + bodies[first].group_count; index++) {
             float distance_m = capsule_distance(bodies[index], ray);
             if (distance_m > least_m && distance_m < nearest_m) {
@@ -55,7 +54,7 @@ float nearest_body(ivec2 pixel, vec3 ray, float least_m, out uint nearest) {
             }
         }
     }
-    return nearest_m;
+    return nearest != ~0u;
 }
 
 Surface body_surface(uint index, vec3 position, float height_m) {

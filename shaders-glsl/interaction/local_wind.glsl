@@ -25,7 +25,7 @@ vec2 source_lean(WindSource source, vec2 point, float frequency_hz) {
     if (source.blast_age_s > -1e3) {
         // The ring is an impulse, to which a plant answers as a damped spring. It goes over quickly,
         // and swings back by less than it went.
-        const float DAMPING = 0.3, GAIN = 1.7, RINGING_S = 4.0;
+        const float DAMPING = 0.3, GAIN = 2.2, RINGING_S = 4.0;
         float since_s = source.blast_age_s - distance_m / source.outflow_m_s;
         if (since_s < 0.0 || out_radii > BLAST_REACH) return vec2(0.0);
         float swing = TAU * min(frequency_hz, 1.5) * since_s;
@@ -34,12 +34,14 @@ vec2 source_lean(WindSource source, vec2 point, float frequency_hz) {
     }
     if (out_radii > OUTFLOW_REACH) return vec2(0.0);
     // Vortices roll outwards in broken rings, this many to the radius and to the second.
-    const float RINGS = 2.6, RING_HZ = 2.25, FLUTTER = 0.34, SWIRL = 0.25;
+    const float RINGS = 2.6, RING_HZ = 2.25, FLUTTER = 0.36, SWIRL = 0.25;
+    // It presses down too, and so lays a plant flatter than a level wind does.
+    const float PRESSING = 1.4;
     float broken = gradient_noise(offset_m * (1.7 / source.radius_m) + 0.25 * source.clock_s, 16, 7u);
     float phase = TAU * (RINGS * out_radii - RING_HZ * source.clock_s + 1.3 * broken);
     vec2 lean = wind_lean(source.velocity_m_s * fade_out(0.5, 1.0, out_radii)
-                        + away * (source.outflow_m_s * smoothstep(0.0, 0.35, out_radii) * square(fade_out(0.6, OUTFLOW_REACH, out_radii))));
-    return lean * (1.0 - FLUTTER + FLUTTER * sin(phase)) + perpendicular(lean) * (SWIRL * sin(2.0 * phase + 5.0 * broken));
+                        + away * (source.outflow_m_s * smoothstep(0.0, 0.35, out_radii) * fade_out(0.6, OUTFLOW_REACH, out_radii)));
+    return lean * (PRESSING * (1.0 - FLUTTER + FLUTTER * sin(phase))) + perpendicular(lean) * (SWIRL * sin(2.0 * phase + 5.0 * broken));
 }
 
 // The lean from all of them, in this frame (xy) and the last (zw).

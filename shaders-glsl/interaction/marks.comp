@@ -1,6 +1,6 @@
 #version 460
 // Works out the state of a tile's marks from their ages, as `world/simulation/marks/state.rs` does, and
-// draws its mean into one level. A group takes a job.
+// draws its mean into one level. A column of groups takes a job.
 //
 // A level has two layers, in which all is weighted by its cover, so that it filters:
 //   cut, its height, its age, burnt          lean along X and Z, its growth since the last frame, heat
@@ -87,6 +87,8 @@ void draw_texel(uint job, ivec2 texel) {
 void main() {
     for (uint job = gl_WorkGroupID.x; job < interaction_frame.mark_job_count; job += gl_NumWorkGroups.x) {
         int side = max(TILE_TEXELS >> jobs[job].level, 1);
-        for (int index = int(gl_LocalInvocationIndex); index < side * side; index += int(MARK_GROUP)) draw_texel(job, ivec2(index % side, index / side));
+        for (uint index = gl_WorkGroupID.y * MARK_GROUP + gl_LocalInvocationIndex; index < side * side; index += gl_NumWorkGroups.y * MARK_GROUP) {
+            draw_texel(job, ivec2(index % side, index / side));
+        }
     }
 }

@@ -26,7 +26,7 @@ const uint NO_RECORD = 0xffffffffu;
 // Grass falls flat in this time and to this lean. Fire takes this long to burn this share of it, and
 // embers this long to cool. Old marks fade over this time, and what is cut off has landed by this one.
 const float FALL_S = 0.3;
-const float FLAT_LEAN = 1.35;
+const float FLAT_LEAN = 1.45;
 const float BURN_S = 2.5;
 const float BURNT_AWAY = 0.95;
 const float COOL_S = 16.0;
@@ -51,7 +51,7 @@ const float BLAST_REACH = 8.0;
 // Stamps are binned by squares of the field, and groups of bodies by tiles of the picture and by
 // a grid that faces the sun and wraps.
 const int STAMP_BIN_TEXELS = 16;
-const int BODY_BIN_PX = 32;
+const int BODY_BIN_PX = 16;
 const int SHADOW_BINS_SIDE = 64;
 const float SHADOW_BIN_M = 1.5;
 // Blades are long, so a body parts them this far beyond its own radius.

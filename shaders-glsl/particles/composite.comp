@@ -22,17 +22,17 @@ const float FLAME_RISE_HZ = 1.5;
 
 // A flame is a wedge that rising noise bends, and eats into tongues towards its top.
 vec4 flame(Particle particle, vec2 at) {
-    const vec2 REPEATS = vec2(0.13, 0.2);  // across half its width, and along it
+    const vec2 REPEATS = vec2(0.13, 0.36);  // across half its width, and along it
     float up = (0.5 + 0.5 * at.y) / particle.stature;
     if (up > 1.0) return vec4(0.0);
     vec2 uv = vec2(at.x, up - FLAME_RISE_HZ * particle.age_s) * REPEATS + particle.seed * vec2(37.0, 11.0);
     float footprint = REPEATS.x / particle.half_width_px;
     float aside = at.x + 3.5 * up * (filtered_noise(0.7 * uv + vec2(0.0, 0.05 * particle.age_s), footprint).r - 0.5);
-    float tongues = filtered_noise(uv * vec2(1.6, 1.0), footprint).g - 0.5;
+    float tongues = filtered_noise(uv * vec2(1.3, 1.0) + vec2(0.06 * aside, 0.0), footprint).g - 0.5;
     float fuel = (1.0 - square(aside)) * particle.opacity - 1.05 * up + (1.2 + 3.2 * up) * tongues;
-    float hot = saturate(1.4 * fuel) * fade_out(0.7, 1.0, dot(at, at) * 0.9 + 0.1);
+    float hot = saturate(1.15 * fuel) * fade_out(0.7, 1.0, dot(at, at) * 0.9 + 0.1);
     // Soot glows red at the edge and yellow in the core.
-    return vec4(particle.color * (hot * vec3(1.0, 0.13 + 0.3 * hot, 0.008 + 0.05 * hot * hot)), 0.45 * hot);
+    return vec4(particle.color * (sqrt(hot) * vec3(0.3 + 0.7 * hot, 0.035 + 0.36 * hot * hot, 0.002 + 0.06 * square(hot * hot))), 0.6 * sqrt(hot));
 }
 
 // A ball of billows that roll as it ages. The side that they turn to the sun is the brighter.
@@ -42,7 +42,7 @@ vec4 smoke(Particle particle, vec2 at, vec2 sunward) {
     float footprint = REPEATS / particle.half_width_px;
     vec3 noise = filtered_noise(uv, footprint).rgb - 0.5;
     float ball = 1.0 - dot(at, at);
-    float cover = particle.opacity * ball * smoothstep(0.0, 0.9, ball - 0.25 + 2.0 * noise.g + 1.4 * noise.b);
+    float cover = particle.opacity * ball * ball * smoothstep(-0.1, 1.0, 0.45 + 2.6 * noise.g + 2.0 * noise.b);
     float lit = saturate(0.6 + 0.45 * dot(at, sunward) + 1.5 * noise.r + 1.2 * noise.b);
     return vec4(particle.color + particle.position * (2.0 * lit), 1.0) * cover;
 }

@@ -104,7 +104,6 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
                                              2.0 * species[kind].spring.x * length(frame.wind.wave_slowness_s_per_m) + 1e-6));
     vec2 push = sprung_lean(frame.wind, position.xz, species[kind].spring, 0.15, exposure_at(position.xz), smoothstep(GUST_PX.x, GUST_PX.y, gust_px))
               * species[kind].compliance;
-    if (interaction_frame.source_count > 0u) push = with_local_lean(push, local_lean(position.xz, species[kind].spring.x).xy * local_compliance(kind));
     vec2 prominence = vec2(clump_top_m(kind, clump) / clump_top_m(kind, average_clump()));
     bool is_plant = is_plant_species(kind);
     if (is_plant) {

@@ -33,9 +33,9 @@ void main() {
     if (interaction_frame.body_count > 0u) {
         vec3 ray = pixel_ray(pixel);
         float near_m = frame.near_m * length(ray);
+        float distance_m = near_m / max(depth, 1e-20);
         uint body;
-        float distance_m = nearest_body(pixel, normalize(ray), near_m, body);
-        if (distance_m < 1e30 && near_m / distance_m > depth) {
+        if (find_body(pixel, normalize(ray), near_m, distance_m, body)) {
             id = make_id(KIND_BODY, body, 0u);
             depth = near_m / distance_m;
         }

@@ -1,6 +1,7 @@
 //! Colours as artists write them.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use glam::Vec3;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -35,10 +36,14 @@ impl Color {
 
     /// The colour as linear reflectance.
     pub fn linear(self) -> Vec3 {
-        Vec3::from(self.0.map(|byte| match f32::from(byte) / 255.0 {
-            dark if dark <= 0.04045 => dark / 12.92,
-            light => ((light + 0.055) / 1.055).powf(2.4),
-        }))
+        // A crowd asks for thousands in a frame.
+        static DECODED: LazyLock<[f32; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|byte| match byte as f32 / 255.0 {
+                dark if dark <= 0.04045 => dark / 12.92,
+                light => ((light + 0.055) / 1.055).powf(2.4),
+            })
+        });
+        Vec3::from(self.0.map(|byte| DECODED[usize::from(byte)]))
     }
 }
 

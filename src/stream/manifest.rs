@@ -4,16 +4,14 @@ use std::fmt;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::area::Area;
 use super::assets::{self, Asset};
 use super::chunk_file::Context;
 use super::format::{Digest, VERSION};
-use super::{Error, packed_scene};
-use crate::scene::{
-    BuiltInModel, BuiltInTexture, MAX_MATERIALS, MAX_SPECIES, Rule, Scene, Species,
-};
+use super::{Error, first_version, packed_scene};
+use crate::scene::Scene;
 use crate::world::{ChunkKey, LEVELS};
 
 /// The name of the file that describes a baked world, at the top of its folder.
@@ -21,54 +19,6 @@ pub const MANIFEST: &str = "manifest.json";
 pub const MAX_MANIFEST_BYTES: u64 = 8 << 20;
 const FORMAT: &str = "sward-world";
 const MAX_AREAS: usize = 256;
-/// The keys of a species that a reader of version 1 refuses.
-const LATER_SPECIES_KEYS: [&str; 5] = ["parts", "parts_height", "stand", "rows", "among"];
-/// Those of a rule.
-const LATER_RULE_KEYS: &[&str] = &[
-    "outside",
-    "shade",
-    "flow",
-    "flow_fade",
-    "wetness",
-    "wetness_fade",
-    "curvature",
-    "curvature_fade",
-    "deposit",
-    "deposit_fade",
-    "shore",
-    "shore_fade",
-];
-/// The other keys that it refuses, as JSON pointers into the scene.
-const LATER_KEYS: &[&str] = &[
-    "/camera/white_balance",
-    "/camera/tint",
-    "/camera/focus",
-    "/camera/f_number",
-    "/camera/shutter",
-    "/grass/wetness",
-    "/grass/dew",
-    "/lines",
-    "/mist",
-    "/render/tone_map",
-    "/settlement",
-    "/sky/cloud_offset",
-    "/sky/cirrus",
-    "/sky/overcast",
-    "/sky/moon_elevation",
-    "/sky/moon_azimuth",
-    "/sky/moon_phase",
-    "/sun/latitude",
-    "/sun/date",
-    "/sun/hour",
-    "/terrain/gullies",
-    "/terrain/erosion",
-    "/terrain/resolution",
-    "/trees",
-    "/water/lakes",
-    "/water/rivers",
-    "/water/drainage",
-];
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
     format: String,
@@ -87,7 +37,7 @@ impl Manifest {
     pub fn new(id: Digest, areas: Vec<Area>, assets: Vec<Asset>, scene: Scene) -> Self {
         Self {
             format: FORMAT.into(),
-            version: if fits_version_1(&scene) { 1 } else { VERSION },
+            version: if first_version::holds(&scene) { 1 } else { VERSION },
             checksum: Digest::default(),
             id,
             areas,
@@ -107,21 +57,7 @@ impl Manifest {
         };
         let mut value = serde_json::to_value(&unsigned).map_err(|error| cannot(&error))?;
         if self.version == 1 {
-            let species = value["scene"]["species"]
-                .as_object_mut()
-                .into_iter()
-                .flatten();
-            for keys in species.filter_map(|(_, keys)| keys.as_object_mut()) {
-                keys.retain(|key, _| !LATER_SPECIES_KEYS.contains(&key.as_str()));
-            }
-            for keys in rules(&mut value["scene"]).filter_map(Value::as_object_mut) {
-                keys.retain(|key, _| !LATER_RULE_KEYS.contains(&key.as_str()));
-            }
-            for (table, key) in LATER_KEYS.iter().filter_map(|it| it.rsplit_once('/')) {
-                if let Some(Value::Object(keys)) = value["scene"].pointer_mut(table) {
-                    keys.shift_remove(key);
-                }
-            }
+            value["scene"] = first_version::keys_of(&self.scene);
         } else {
             let packed = packed_scene::pack(&value["scene"]);
             value["scene"] = packed.map_err(|error| cannot(&error))?.into();
@@ -225,54 +161,6 @@ impl Manifest {
     pub fn assets_path(&self) -> String {
         format!("{}/assets", self.id)
     }
-}
-
-/// The rules of a scene's materials, species, scatter and volumes.
-fn rules(scene: &mut Value) -> impl Iterator<Item = &mut Value> {
-    fn parts(value: &mut Value) -> Vec<&mut Value> {
-        match value {
-            Value::Object(keys) => keys.values_mut().collect(),
-            Value::Array(entries) => entries.iter_mut().collect(),
-            _ => Vec::new(),
-        }
-    }
-    let entries = parts(scene).into_iter().flat_map(parts);
-    let keys = entries.filter_map(Value::as_object_mut).flatten();
-    keys.filter_map(|(key, rule)| matches!(key.as_str(), "lies" | "grows").then_some(rule))
-}
-
-/// Whether a world of this scene loses nothing in version 1 of the format.
-fn fits_version_1(scene: &Scene) -> bool {
-    let defaults = json!(Species::default());
-    let is_plain = |keys: Value| {
-        LATER_SPECIES_KEYS
-            .iter()
-            .all(|key| keys[key] == defaults[key])
-    };
-    let [mut keys, default_keys] = [json!(scene), json!(Scene::default())];
-    let default_rule = json!(Rule::default());
-    scene.version == 1
-        && rules(&mut keys).all(|rule| {
-            LATER_RULE_KEYS
-                .iter()
-                .all(|key| rule[key] == default_rule[key])
-        })
-        && (LATER_KEYS.iter()).all(|key| keys.pointer(key) == default_keys.pointer(key))
-        && has_only_first_models_and_textures(scene)
-        && scene.species.len() <= MAX_SPECIES
-        && scene.materials.len() <= MAX_MATERIALS
-        && scene.species.values().all(|it| is_plain(json!(it)))
-}
-
-/// Whether a reader of version 1 knows every generated model and texture that a scene names.
-fn has_only_first_models_and_textures(scene: &Scene) -> bool {
-    use BuiltInModel::{Boulder, Fern, Oak, Pine, Shrub};
-    use BuiltInTexture::{Moss, Rock, Sand, Snow, Soil, Turf};
-    let scattered = scene.scatter.values().map(|it| it.model);
-    let mut models = scene.meshes.iter().map(|it| it.model).chain(scattered);
-    let mut layers = scene.materials.values().flat_map(|it| &it.layers);
-    models.all(|it| matches!(it, Boulder | Fern | Shrub | Pine | Oak))
-        && layers.all(|it| matches!(it.texture, Soil | Turf | Rock | Moss | Sand | Snow))
 }
 
 /// Fills in the checksum of a manifest whose checksum is zeros.

@@ -25,6 +25,7 @@ mod counters;
 mod entropy;
 mod error;
 mod folder;
+mod first_version;
 mod format;
 #[cfg(feature = "http")]
 mod http;

@@ -61,7 +61,7 @@ fn blades_and_probes_agree_with_queries_before_and_after_a_flight() {
             check(
                 "error of height",
                 error_m.abs(),
-                ..if is_flat { 0.12 } else { 0.02 },
+                ..if is_flat { 0.04 } else { 0.02 },
             );
             check(
                 "error of the probe",
@@ -184,7 +184,7 @@ fn motion_vectors_follow_flattening_blasts_and_downwash() {
     let ahead = DVec2::new(0.0, -3.0);
     for (kind, center, times_s) in [
         (EventKind::Flatten, ahead, [0.07, 0.1]),
-        (EventKind::Blast, DVec2::new(-6.0, -3.0), [0.6, 0.64]),
+        (EventKind::Blast, DVec2::new(-6.0, -3.0), [0.6, 0.6 + STEP_S]),
         (EventKind::Downwash, ahead, [2.0, 2.03]),
     ] {
         rig.world().clear_marks();
@@ -227,7 +227,7 @@ fn marks_out_of_view_and_bodies_far_from_a_pixel_cost_nothing() {
     let (frame, bins) = rig.offscreen.renderer().last_interaction();
     assert_eq!(frame.body_count, 11_000);
     for (name, grid, cells, most_listed) in [
-        ("pixel", frame.body_bins, 60, 150.0),
+        ("pixel", frame.body_bins, 240, 100.0),
         ("shadow", frame.shadow_bins, 4096, 25.0),
     ] {
         let starts = &bins[grid as usize..][..=cells];

@@ -34,7 +34,12 @@ fn the_cpu_and_the_gpu_evaluate_the_same_noise_and_wind() {
             blade.wind_m_s.distance(point.wind_m_s) / point.wind_m_s.length()
         };
         check("wind error", most(blades.iter().map(wind_error)), ..0.01);
-        let downwind = |blade: &Blade| blade.push.angle_to(blade.wind_m_s);
+        // A plant answers to the wind of a fifth of a swing ago.
+        let felt_s = time_s - 0.2 / f64::from(rig.world().scene().species[0].frequency_hz());
+        let downwind = |blade: &Blade| {
+            let point = rig.world().query(blade.at.x, blade.at.y, felt_s).unwrap();
+            blade.push.angle_to(point.wind_m_s)
+        };
         check(
             "angle from push to wind",
             most(blades.iter().map(downwind)),

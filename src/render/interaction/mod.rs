@@ -186,6 +186,8 @@ impl Interaction {
     ) -> Result<()> {
         /// The most that every Vulkan device can dispatch along an axis; groups loop over the rest.
         const MAX_GROUPS: u32 = 65535;
+        /// Those that give a lane to each texel of a tile.
+        const FINEST_JOB_GROUPS: u32 = (1 << (2 * shaders::MARK_TILE_LEVEL)) / shaders::MARK_GROUP;
         let (frame, inputs): (_, Inputs) = (&*self.uniform, &[self, common, terrain]);
         if frame.mark_levels != 0 {
             commands.pass(c"grass_marks", |commands| {
@@ -195,7 +197,9 @@ impl Interaction {
                 commands.zero_layers(&self.fields, layer(levels.start)..layer(levels.end));
                 commands.barrier(&[(&*self.fields, TransferWrite, ComputeWrite)]);
                 commands.bind_kernel(&self.draw_marks, &[], inputs)?;
-                commands.dispatch([frame.mark_job_count.min(MAX_GROUPS), 1, 1]);
+                let count = frame.mark_job_count;
+                let sharing = (MAX_GROUPS / count).clamp(1, FINEST_JOB_GROUPS);
+                commands.dispatch([count.min(MAX_GROUPS), sharing, 1]);
                 Ok(())
             })?;
             commands.barrier(&[(&*self.fields, ComputeWrite, ComputeWrite)]);

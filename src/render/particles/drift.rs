@@ -139,7 +139,7 @@ fn add_flakes(swarm: &mut Swarm, flake: &Flake, salt: u32, sources: &[[WindSourc
 
 /// A blast throws all of its dust at once, and a downwash goes on throwing it.
 fn add_dust(swarm: &mut Swarm, source: &WindSource) {
-    const DUST: Vec3 = Vec3::new(0.5, 0.42, 0.31);
+    const DUST: Vec3 = Vec3::new(0.3, 0.255, 0.19);
     const CHAFF: Vec3 = Vec3::new(0.4, 0.34, 0.14);
     const PUFFS: u32 = 40;
     const FLAKES: u32 = 400;
@@ -167,9 +167,9 @@ fn add_dust(swarm: &mut Swarm, source: &WindSource) {
         let mote = match index < PUFFS {
             true => Mote {
                 kind: PARTICLE_SMOKE,
-                radius_m: radius_m * (0.25 + 0.45 * life.max(0.0).sqrt()),
+                radius_m: radius_m * (0.45 + 0.8 * life.max(0.0).sqrt()),
                 color: DUST,
-                opacity: fade * fade * if is_blast { 0.55 } else { 0.08 },
+                opacity: fade * fade * if is_blast { 0.4 } else { 0.06 },
                 seed: rng.between(0.0, 1.0),
                 ..Mote::default()
             },

@@ -17,7 +17,7 @@ const SPARK_S: f32 = 2.5;
 const PUFFS_S: [f32; 3] = [0.4, 1.8, 4.0];
 const PUFF_S: f32 = 10.0;
 /// The share of cells that smoke.
-const SMOKING: f32 = 0.14;
+const SMOKING: f32 = 0.18;
 /// Past this distance flames thin with its square, and the rest widen.
 const THINNING_M: f32 = 70.0;
 
@@ -141,7 +141,7 @@ impl Hearth {
             Vec3::new(0.5, 0.46, 0.41),
             Vec3::new(0.66, 0.66, 0.68),
         ];
-        const OPACITIES: [f32; 3] = [0.8, 0.65, 0.35];
+        const OPACITIES: [f32; 3] = [0.6, 0.5, 0.28];
         const RISES_M_S: [f32; 3] = [2.6, 2.0, 0.7];
         for (index, start_s) in PUFFS_S.into_iter().enumerate() {
             let (age_s, size) = (self.age_s - start_s, self.rng.between(0.7, 1.3));
@@ -149,7 +149,7 @@ impl Hearth {
             let rise_m_s = RISES_M_S[index] * self.rng.between(0.6, 1.3) * Vec3::Y
                 + 0.5 * self.rng.direction();
             let puff = Mote {
-                radius_m: (0.6 + 0.5 * age_s) * size * widening,
+                radius_m: (1.2 + 0.65 * age_s) * size * widening,
                 color: COLORS[index].lerp(COLORS[2], 0.5 * life),
                 opacity: OPACITIES[index] * smoothstep(0.0, 0.07, life) * (1.0 - life).powi(2),
                 ..self.mote(PARTICLE_SMOKE, age_s)

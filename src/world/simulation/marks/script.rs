@@ -6,7 +6,8 @@ use crate::scene::{Event, EventKind, Mover, Scene, Shape};
 
 /// A track is laid in steps of about this length.
 const STEP_M: f64 = 0.5;
-const TYRE_M: f32 = 0.3;
+/// A wheel drags down more than its own width.
+const TYRE_M: f32 = 0.45;
 /// After a jump in time, no more than the last so many steps of all movers are laid.
 const MAX_STEPS: f64 = 1e6;
 

@@ -11,7 +11,7 @@ use crate::scene::Marks;
 
 // These are the shaders' constants of the same names, and a test holds them equal.
 pub const FALL_S: f32 = 0.3;
-pub const FLAT_LEAN: f32 = 1.35;
+pub const FLAT_LEAN: f32 = 1.45;
 pub const BURN_S: f32 = 2.5;
 pub const BURNT_AWAY: f32 = 0.95;
 pub const COOL_S: f32 = 16.0;
@@ -77,7 +77,10 @@ impl Marked {
 
     /// And the height to which that stands.
     pub fn height_m(&self, whole_m: f32) -> f32 {
-        self.length_m(whole_m) * self.lean.length().cos()
+        // A light push curls a leaf's top and a heavy one presses it from the root (`grass/strip.glsl`).
+        let lean = self.lean.length();
+        let mean_share = 0.62 + 0.26 * smoothstep(0.75, FLAT_LEAN, lean);
+        self.length_m(whole_m) * (lean * mean_share).cos()
     }
 }
 
