@@ -6,6 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 target=${CARGO_TARGET_DIR:-$root/target}
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/sward
 tools=$cache/tools
+linters=$cache/linters
+c_tools=$cache/c-tools
 
 say() { echo "sward: $*" >&2; }
 has() { command -v "$1" >/dev/null; }
@@ -56,6 +58,21 @@ need_tools() {
     say "installing shaderc, lavapipe and the Vulkan validation layer from conda-forge into $tools"
     micromamba create -q -y -p "$tools" -c conda-forge shaderc=2026.3 mesa-lavapipe=26.2.3 \
         vulkan-validation-layers=1.4.341.0 libvulkan-loader=1.4.357.0 >&2
+}
+
+need_linters() {
+    [ ! -x "$linters/bin/mypy" ] || return 0
+    has micromamba || { say "please install micromamba, which installs the linters"; return 1; }
+    say "installing ShellCheck, Ruff and mypy from conda-forge into $linters"
+    micromamba create -q -y -p "$linters" -c conda-forge shellcheck=0.11.0 ruff=0.16.9 mypy=2.3.0 \
+        python=3.11 numpy pillow >&2
+}
+
+need_c_tools() {
+    [ ! -x "$c_tools/bin/cppcheck" ] || return 0
+    say "installing CMake, pkg-config, Cppcheck and Vulkan's headers from conda-forge into $c_tools"
+    micromamba create -q -y -p "$c_tools" -c conda-forge cmake=4 make pkg-config cppcheck=2.20.1 \
+        libvulkan-headers=1.4.341.0 python=3.11 >&2
 }
 
 # Makes Vulkan programs use the tools' loader, validation layer and software device.

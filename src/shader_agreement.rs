@@ -12,6 +12,10 @@ use crate::world::query::stand;
 fn queries_use_the_constants_of_the_shaders() {
     assert_eq!(UNIT_GAIN, shaders::MAP_UNIT_GAIN);
     assert_eq!(
+        crate::Camera::ORTHOGRAPHIC_RANGE_M,
+        shaders::ORTHOGRAPHIC_RANGE_M
+    );
+    assert_eq!(
         stand::FINE_PATCH_PERIOD_M,
         f64::from(shaders::FINE_PATCH_PERIOD_M)
     );

@@ -34,6 +34,8 @@ pub struct Eye {
     pub orientation: Quat,
     /// Vertical.
     pub fov_deg: f32,
+    /// The height of its view, if it is orthographic.
+    pub orthographic_m: Option<f32>,
     /// Where each pixel is sampled, from its centre: right and down.
     pub jitter_px: Vec2,
     /// Whether depth is 1 at the near plane.
@@ -47,6 +49,7 @@ impl Eye {
             position: Vec3::new(1.9, 1.9, 3.4),
             orientation: Quat::from_rotation_y(0.42) * Quat::from_rotation_x(-0.24),
             fov_deg: 50.0,
+            orthographic_m: None,
             jitter_px,
             is_reversed: false,
         }
@@ -60,9 +63,15 @@ impl Eye {
         } else {
             [NEAR_M, FAR_M]
         };
+        let projection = match self.orthographic_m.map(|it| 0.5 * it * size / size.y) {
+            Some(Vec2 { x, y }) => Mat4::orthographic_rh(-x, x, -y, y, depth_0, depth_1),
+            None => {
+                Mat4::perspective_rh(self.fov_deg.to_radians(), size.x / size.y, depth_0, depth_1)
+            }
+        };
         Mat4::from_translation((-2.0 * self.jitter_px / size).extend(0.0))
             * Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0))
-            * Mat4::perspective_rh(self.fov_deg.to_radians(), size.x / size.y, depth_0, depth_1)
+            * projection
             * Mat4::from_rotation_translation(self.orientation, self.position).inverse()
     }
 }

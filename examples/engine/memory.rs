@@ -93,7 +93,8 @@ pub struct Target {
     pub image: vk::Image,
     /// A view of all of it.
     pub view: vk::ImageView,
-    pub(super) range: vk::ImageSubresourceRange,
+    /// Its one level and layer.
+    pub range: vk::ImageSubresourceRange,
     memory: Memory,
 }
 

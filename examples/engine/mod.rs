@@ -167,7 +167,8 @@ impl Engine {
         }
     }
 
-    fn change_layout(
+    /// Moves an image from one layout to another, between full barriers.
+    pub fn change_layout(
         &self,
         commands: vk::CommandBuffer,
         image: vk::Image,

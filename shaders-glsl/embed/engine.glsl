@@ -8,16 +8,17 @@
 #include "terrain/water_bodies.glsl"
 #include "visibility/shared.glsl"
 
-// The engine's depth buffer where nothing was drawn.
-float engine_far_depth() { return engine.depth_scale > 0.0 ? 0.0 : 1.0; }
-
-// Every perspective depth is linear in the reciprocal of distance, and so in every other.
+// Every perspective depth is linear in the reciprocal of distance, and so in every other. An orthographic one is
+// linear in the distance.
 float depth_from_engine(float depth) {
-    return depth == engine_far_depth() ? 0.0 : (depth - engine.depth_offset) / engine.depth_scale;
+    if (depth == engine.far_depth) return 0.0;
+    float linear = (depth - engine.depth_offset) / engine.depth_scale;
+    return is_orthographic() ? frame.near_m / max(linear, frame.near_m) : linear;
 }
 
 float engine_from_depth(float depth) {
-    return depth == 0.0 ? engine_far_depth() : clamp(depth * engine.depth_scale + engine.depth_offset, 0.0, 1.0);
+    if (depth == 0.0) return engine.far_depth;
+    return saturate((is_orthographic() ? frame.near_m / depth : depth) * engine.depth_scale + engine.depth_offset);
 }
 
 // The nearer of a pixel's depth and that of the water's surface. Water is drawn by shading alone, so no
@@ -25,10 +26,10 @@ float engine_from_depth(float depth) {
 float depth_with_water(ivec2 pixel, float depth) {
     const float FARTHEST_M = 1e5;  // a ray that falls too slowly to meet the water by this depth misses it
     float drop_m = frame.eye.y - terrain_frame.water_level_m;
-    float fall = -pixel_ray(pixel).y;
+    float fall = -pixel_ray(pixel, depth).y;
     bool is_hit = terrain_frame.draws_water != 0u && drop_m > 0.0 && fall * FARTHEST_M > drop_m;
     float body_m = depth > 0.0 ? distance_to_water_body(pixel_position(pixel, depth)) : FARTHEST_M;
-    if (body_m < FARTHEST_M) depth = max(depth, frame.near_m * length(pixel_ray(pixel)) / body_m);
+    if (body_m < FARTHEST_M) depth = max(depth, frame.near_m * length(pixel_ray(pixel, depth)) / body_m);
     return is_hit ? max(depth, frame.near_m * fall / drop_m) : depth;
 }
 

@@ -10,7 +10,7 @@ layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 
 layout(binding = BIND_ENGINE_DEPTH) uniform texture2D engine_depths;
 layout(binding = BIND_ENGINE_COLOR) uniform texture2D engine_colors;
-layout(binding = BIND_RADIANCE, rgba16f) writeonly uniform image2D radiances;
+layout(binding = BIND_RADIANCE, rgba16f) uniform image2D radiances;
 layout(binding = BIND_MOTION, rg16f) writeonly uniform image2D motions;
 layout(binding = BIND_OUTLINES, rgba8_snorm) writeonly uniform image2D outlines;
 
@@ -49,6 +49,7 @@ void main() {
     if (depth > 0.0) {
         float presence, footing;
         Hit hit = engine_hit(pixel, depth, presence, footing);
+        if (shading_frame.has_engine_shadow != 0u) hit.past_engine = imageLoad(radiances, pixel).x;
         if (presence > 0.0) {
             LightVisibility reaching = light_visibility(hit);
             float share = footing * far_field_share(hit, view_depth(hit.canopy, hit.ground_normal, hit.to_eye));

@@ -10,12 +10,12 @@
 
 layout(binding = BIND_BODIES) readonly buffer Bodies { Body bodies[]; };
 
-// The distance along a unit ray from the eye to a capsule, or a negative number. A capsule is a
+// The distance along a unit ray from `start` to a capsule, or a negative number. A capsule is a
 // sphere swept along a segment, so the hit is on the sphere at the right place: first that where
 // the ray meets the endless cylinder, then clamped to the segment.
-float capsule_distance(Body body, vec3 ray) {
+float capsule_distance(Body body, vec3 start, vec3 ray) {
     vec3 axis = direction_of(body.b - body.a);
-    vec3 from_a = frame.eye - body.a;
+    vec3 from_a = start - body.a;
     vec3 flat_ray = ray - axis * dot(ray, axis);
     vec3 flat_eye = from_a - axis * dot(from_a, axis);
     float speed = dot(flat_ray, flat_ray) + 1e-9;
@@ -23,8 +23,8 @@ float capsule_distance(Body body, vec3 ray) {
     float inside = square(body.radius_m) - square(length(flat_eye + flat_ray * closest));
     if (inside < 0.0) return -1.0;
 
-    vec3 on_cylinder = frame.eye + ray * (closest - sqrt(inside / speed));
-    vec3 to_center = mix(body.a, body.b, nearest_on_segment(on_cylinder, body.a, body.b)) - frame.eye;
+    vec3 on_cylinder = start + ray * (closest - sqrt(inside / speed));
+    vec3 to_center = mix(body.a, body.b, nearest_on_segment(on_cylinder, body.a, body.b)) - start;
     closest = dot(to_center, ray);
     inside = square(body.radius_m) - square(distance(to_center, ray * closest));
     // A hit on the cylinder lies just on its sphere, so rounding must not lose it.
@@ -40,14 +40,14 @@ bool misses_group(uint first, vec3 from, vec3 direction, float margin_m) {
 }
 
 // Finds the first body along the unit ray through a pixel, between two distances, and brings the second to it.
-bool find_body(ivec2 pixel, vec3 ray, float least_m, inout float nearest_m, out uint nearest) {
+bool find_body(ivec2 pixel, vec3 start, vec3 ray, float least_m, inout float nearest_m, out uint nearest) {
     nearest = ~0u;
-    uvec2 list = bin_list(interaction_frame.body_bins, pixel / BODY_BIN_PX, (int(frame.size_px.x) + BODY_BIN_PX - 1) / BODY_BIN_PX);
+    uvec2 list = picture_list(interaction_frame.body_bins, pixel, BODY_BIN_PX);
     for (uint place = list.x; place < list.y; place++) {
         uint first = bins[place];
-        if (misses_group(first, frame.eye, ray, 0.0) || dot(bodies[first].group_sphere.xyz - frame.eye, ray) - bodies[first].group_sphere.w > nearest_m) continue;
+        if (misses_group(first, start, ray, 0.0) || dot(bodies[first].group_sphere.xyz - start, ray) - bodies[first].group_sphere.w > nearest_m) continue;
         for (uint index = first; index < first + bodies[first].group_count; index++) {
-            float distance_m = capsule_distance(bodies[index], ray);
+            float distance_m = capsule_distance(bodies[index], start, ray);
             if (distance_m > least_m && distance_m < nearest_m) {
                 nearest_m = distance_m;
                 nearest = index;

@@ -9,7 +9,23 @@ vec3 pixel_ray(ivec2 pixel) {
     return frame.ray_corner + frame.ray_right * (float(pixel.x) + 0.5) + frame.ray_down * (float(pixel.y) + 0.5);
 }
 
-vec3 pixel_position(ivec2 pixel, float depth) { return frame.eye + pixel_ray(pixel) * (frame.near_m / depth); }
+bool is_orthographic() { return frame.orthographic_m > 0.0; }
+
+// Where a pixel's line of sight starts, and its way, of which a view depth of 1 m is one step.
+vec3 sight_start(ivec2 pixel) { return frame.eye + (pixel_ray(pixel) - frame.forward) * frame.orthographic_m - frame.forward * frame.setback_m; }
+vec3 sight_step(ivec2 pixel) { return is_orthographic() ? frame.forward : pixel_ray(pixel); }
+
+// From the visibility buffer on, depth is the near plane's over the view depth, in either projection.
+vec3 pixel_position(ivec2 pixel, float depth) { return sight_start(pixel) + sight_step(pixel) * (frame.near_m / depth); }
+
+// The ray from the eye to what a pixel shows. Sky, water and mist are marched along it, so in an orthographic
+// view they are as a perspective would have them.
+vec3 pixel_ray(ivec2 pixel, float depth) {
+    return is_orthographic() && depth > 0.0 ? (pixel_position(pixel, depth) - frame.eye) * (depth / frame.near_m) : pixel_ray(pixel);
+}
+
+// The way from a point to whoever sees it, not of unit length.
+vec3 to_viewer(vec3 position) { return is_orthographic() ? -frame.forward : frame.eye - position; }
 
 // Pixel coordinates and depth.
 vec3 screen_from_clip(vec4 clip) {

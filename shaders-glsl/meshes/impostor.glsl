@@ -73,7 +73,7 @@ struct Sprite {
 };
 
 Billboard billboard_in(uint view, Impostor impostor) {
-    return billboard_towards(impostor, view == VIEW_PICTURE ? direction_of(frame.eye - impostor_center(impostor)) : mesh_frame.maps[view].rows[2].xyz);
+    return billboard_towards(impostor, view == VIEW_PICTURE ? direction_of(to_viewer(impostor_center(impostor))) : mesh_frame.maps[view].rows[2].xyz);
 }
 
 Sprite sprite_of(uint view, Impostor impostor, Billboard billboard) {

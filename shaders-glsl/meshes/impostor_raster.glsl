@@ -48,7 +48,7 @@ void draw_impostor(uint index, int band) {
         ivec2 pixel = low + ivec2(step - row * size.x, row);
         float stored = stored_depth(view, pixel);
         float depth = sprite_sample(sprite, pixel, stored);
-        if (depth > stored) store(view, pixel, depth, impostor_id(index));
+        if (depth > stored && (FOR_MAPS == 1u || depth <= 1.0)) store(view, pixel, depth, impostor_id(index));
     }
 }
 

@@ -44,7 +44,7 @@ Facet find_facet(uint id, ivec2 pixel) {
     f.face = direction_of(cross(direction_of(f.ab), direction_of(f.ac)));
     vec3 normal = mat3(vertex_normal(f.a), vertex_normal(f.b), vertex_normal(f.c)) * f.weights;
     f.normal = normalize(rotate(f.instance.rotation, normal) + f.face * 1e-3 + UP * 1e-6);
-    if (dot(f.face, frame.eye - a) < 0.0) {
+    if (dot(f.face, to_viewer(a)) < 0.0) {
         f.face = -f.face;
         if ((f.mesh_material.flags & MESH_MATERIAL_CROWN_NORMALS) == 0u) f.normal = -f.normal;
     }

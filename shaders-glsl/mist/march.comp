@@ -93,7 +93,7 @@ void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(texel, imageSize(marched)))) return;
     ivec2 pixel = chosen_pixel(texel);
-    vec3 direction = normalize(pixel_ray(pixel));
+    vec3 direction = normalize(mist_ray(pixel));
     float length_m = ray_length_m(pixel);
     float phase = droplet_phase(dot(direction, frame.sun));
     float offset = stagger(texel);

@@ -19,8 +19,10 @@ const float EXTINCTION_UNIT_M = 1e5;
 // Neighbouring rays stagger their steps in a pattern of this side, which smoothing averages away.
 const int STAGGER_SIDE = 3;
 
+vec3 mist_ray(ivec2 pixel) { return pixel_ray(pixel, texelFetch(depths, pixel, 0).x); }
+
 float ray_length_m(ivec2 pixel) {
-    vec3 ray = pixel_ray(pixel);
+    vec3 ray = mist_ray(pixel);
     float surface_m = length(ray) * frame.near_m / max(texelFetch(depths, pixel, 0).x, 1e-9);
     if (surface_m < FARTHEST_MIST_M) surface_m = min(surface_m, distance_to_water_body(frame.eye + normalize(ray) * surface_m));
     return min(min(surface_m, distance_to_water(normalize(ray))), FARTHEST_MIST_M);

@@ -52,7 +52,7 @@ void main() {
     const float OPAQUE = 0.01;
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (is_outside_picture(pixel)) return;
-    uvec2 list = bin_list(0u, pixel / PARTICLE_BIN_PX, (int(frame.size_px.x) + PARTICLE_BIN_PX - 1) / PARTICLE_BIN_PX);
+    uvec2 list = picture_list(0u, pixel, PARTICLE_BIN_PX);
     if (list.x == list.y || texelFetch(visibility, pixel, 0).x == ENGINE_ID) return;
     float scene_m = frame.near_m / max(texelFetch(depths, pixel, 0).x, 1e-9);
     vec2 sample_px = vec2(pixel) + 0.5 + frame.jitter_px;

@@ -15,12 +15,12 @@ float fresnel(float cosine, float most) { return REFLECTANCE + (most - REFLECTAN
 // The microfacet BRDF, times the cosine of the light. The distribution is GGX (Walter et al., "Microfacet
 // Models for Refraction through Rough Surfaces", 2007). The visibility is Hammon's approximation of the
 // height-correlated Smith term ("PBR Diffuse Lighting for GGX+Smith Microsurfaces", GDC 2017).
-float specular(vec3 normal, vec3 to_eye, float gloss, float max_fresnel) {
+float specular(vec3 normal, vec3 to_eye, vec3 to_light, float gloss, float max_fresnel) {
     // These bound the highlight: the distribution's peak at full gloss, and the visibility edge-on.
     const float LEAST_ALPHA = 0.01, LEAST_NV = 0.05;
     float alpha = max(square(1.0 - gloss), LEAST_ALPHA);
-    vec3 halfway = direction_of(to_eye + frame.sun);
-    float nl = saturate(dot(normal, frame.sun));
+    vec3 halfway = direction_of(to_eye + to_light);
+    float nl = saturate(dot(normal, to_light));
     float nv = max(dot(normal, to_eye), LEAST_NV);
     float distribution = square(alpha / (square(saturate(dot(normal, halfway))) * (alpha * alpha - 1.0) + 1.0)) / PI;
     float visibility = 0.5 / mix(2.0 * nl * nv, nl + nv, alpha);
@@ -42,7 +42,7 @@ vec3 thin_diffuse(Surface surface, vec3 to_eye) {
 vec3 sun_response(Surface surface, vec3 to_eye) {
     // A leaf's ridges keep it from ever becoming a full mirror at a glancing angle.
     const float MAX_FRESNEL = 0.55;
-    return thin_diffuse(surface, to_eye) + specular(surface.normal, to_eye, surface.gloss, MAX_FRESNEL);
+    return thin_diffuse(surface, to_eye) + specular(surface.normal, to_eye, frame.sun, surface.gloss, MAX_FRESNEL);
 }
 
 // Drops of dew bend most of the sun only a little, and so glint towards it. Each also focuses the sun on

@@ -19,7 +19,7 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (is_outside_picture(pixel) || texelFetch(visibility, pixel, 0).x == ENGINE_ID) return;
     float depth = texelFetch(depths, pixel, 0).x;
-    float surface_m = distance_to_water(normalize(pixel_ray(pixel)));
+    float surface_m = distance_to_water(normalize(pixel_ray(pixel, depth)));
     if (depth > 0.0) surface_m = min(surface_m, distance(pixel_position(pixel, depth), frame.eye));
     else if (surface_m >= FARTHEST_WATER_M) return;
 

@@ -22,7 +22,7 @@ float contact_shadow(vec3 position) {
 
     vec4 start = frame.clip_from_local * vec4(position, 1.0);
     float strength = fade_out(FULL_STRENGTH_PIXEL_M, COARSEST_PIXEL_M, start.w / frame.focal_px);
-    if (strength == 0.0 || shading_frame.contact_shadow_steps == 0u) return 1.0;
+    if (strength == 0.0 || shading_frame.contact_shadow_steps == 0u || is_orthographic()) return 1.0;
 
     vec4 stride = frame.clip_from_local * vec4(frame.sun * (REACH_M / float(shading_frame.contact_shadow_steps)), 0.0);
     float bias_m = BIAS_M + BIAS_PX * start.w / frame.focal_px;

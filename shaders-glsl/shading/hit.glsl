@@ -18,6 +18,7 @@ struct Hit {
     Canopy canopy;
     Surface surface;
     Footing footing;
+    float past_engine;  // the share of the sun that an embedding engine's objects leave
     bool is_head;      // a flower or a seed head, for which the far field never stands in
     OrganBuild organ;  // of a plant
 };
@@ -35,12 +36,13 @@ Hit locate_hit(ivec2 pixel, uint id, float depth) {
     hit.id = id;
     hit.kind = id_kind(id);
     hit.distance_m = distance(position, frame.eye);
-    hit.to_eye = (frame.eye - position) / hit.distance_m;
-    hit.footprint_m = hit.distance_m / frame.focal_px;
+    hit.to_eye = normalize(to_viewer(position));
+    hit.footprint_m = (is_orthographic() ? frame.orthographic_m : hit.distance_m) / frame.focal_px;
     hit.lod = map_lod(position.xz);
     hit.ground_normal = with_crags(ground_normal(position.xz, hit.lod), position.xz, hit.lod);
     hit.canopy = canopy_at(position.xz, hit.lod, ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye), distance(position, frame.lod_eye));
     hit.footing = plain_footing(vec3(0.0), 0.0);
+    hit.past_engine = 1.0;
     hit.is_head = false;
     hit.organ = OrganBuild(FORM_LEAF, UP, 0.0, 0.5, 1.0, 1.0, position);
     hit.surface = plain_surface(position, hit.ground_normal, 0.0);

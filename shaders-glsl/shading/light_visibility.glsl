@@ -123,7 +123,7 @@ LightVisibility light_visibility(Hit hit) {
     vec2 hills = hill_shadow(position.xz, hit.footing.lift_m + max(height_m, LIT_HEIGHT_SHARE * hit.canopy.top_m), hit.lod);
     LightVisibility reaching;
     const float NORMAL_OFFSET_M = 0.02;  // lifts a body's surface clear of its own shadow
-    reaching.sun_outside = hills.x * cloud_shadow(position) * body_shadow(position + hit.surface.normal * NORMAL_OFFSET_M);
+    reaching.sun_outside = hit.past_engine * hills.x * cloud_shadow(position) * body_shadow(position + hit.surface.normal * NORMAL_OFFSET_M);
     float sun_rise = dot(frame.sun, hit.ground_normal);
     reaching.sky_tint = vec3(1.0);
     if (HAS_MESHES) {

@@ -11,6 +11,7 @@ void main() {
     Pixel pixel;
     if (!take_pixel(pixel)) return;
     Hit hit = locate_hit(pixel.at, pixel.id, pixel.depth);
+    hit.past_engine = past_engine(pixel.at);
     rebuild_mesh(hit, pixel.at);
     store_surface(pixel.at, hit.surface, light_hit(hit));
 }

@@ -16,7 +16,7 @@ vec3 leaf_diffuse(Surface surface) {
     return (surface.albedo * saturate(facing) + surface.transmittance * saturate(-facing)) / PI;
 }
 
-float cuticle_specular(Surface surface, vec3 to_eye) { return CUTICLE_SHINE * specular(surface.normal, to_eye, surface.gloss, 1.0); }
+float cuticle_specular(Surface surface, vec3 to_eye) { return CUTICLE_SHINE * specular(surface.normal, to_eye, frame.sun, surface.gloss, 1.0); }
 
 // The means of those two, in RGB and W, over leaves that lie along `tangent` and face every way round it. They
 // answer as a cylinder does, whose highlight is a cone (Marschner et al., "Light Scattering from Human Hair Fibers", 2003).

@@ -15,7 +15,7 @@
 
 layout(local_size_x = SHADING_TILE_WIDTH * SHADING_TILE_HEIGHT) in;
 
-layout(binding = BIND_RADIANCE, rgba16f) writeonly uniform image2D radiances;
+layout(binding = BIND_RADIANCE, rgba16f) uniform image2D radiances;
 layout(binding = BIND_MOTION, rg16f) writeonly uniform image2D motions;
 layout(binding = BIND_OUTLINES, rgba8_snorm) writeonly uniform image2D outlines;
 
@@ -51,6 +51,9 @@ bool take_pixel(out Pixel pixel) {
     return true;
 }
 
+// The engine's shadows are left in the radiance's place, before it is shaded.
+float past_engine(ivec2 pixel) { return shading_frame.has_engine_shadow != 0u ? imageLoad(radiances, pixel).x : 1.0; }
+
 // `previous` is where the point, or the direction if w is 0, was in the last frame.
 void store_pixel(ivec2 pixel, vec3 radiance, vec4 previous, vec4 outline) {
     imageStore(radiances, pixel, vec4(min(radiance, BRIGHTEST), 1.0));
@@ -60,8 +63,8 @@ void store_pixel(ivec2 pixel, vec3 radiance, vec4 previous, vec4 outline) {
 
 // What lies under water is left without haze, since the water pass adds that in front of itself.
 void store_surface(ivec2 pixel, Surface surface, vec3 radiance) {
-    vec3 direction = normalize(pixel_ray(pixel));
     float distance_m = distance(surface.position, frame.eye);
+    vec3 direction = (surface.position - frame.eye) / distance_m;
     if (sky_frame.is_drawn != 0u && distance_to_water(direction) >= distance_m) radiance = with_haze(radiance, direction, distance_m);
     store_pixel(pixel, radiance, vec4(surface.previous_position, 1.0), surface.outline);
 }

@@ -12,6 +12,7 @@ const float BRIGHTEST = 2000.0;
 struct ShadingFrame {
     uint contact_shadow_steps;
     uint canopy_facings;  // stand-in leaves in the far field
+    uint has_engine_shadow;
 };
 
 layout(binding = BIND_SHADING_FRAME) uniform ShadingFrameBlock { ShadingFrame shading_frame; };

@@ -11,6 +11,9 @@
 const int WIND_PERIOD = 256;
 const float WIND_CLOCK_S = 64.0;
 
+// The rasterisers' depth in an orthographic view falls from 1 to 0 over this distance.
+const float ORTHOGRAPHIC_RANGE_M = 8192.0;
+
 // The noise texture's side, in texels.
 const uint NOISE_SIDE = 256u;
 
@@ -47,6 +50,10 @@ struct Frame {
     vec3 ray_right;
     uint sample_index;
     vec3 ray_down;
+    vec3 forward;
+    // 0 in a perspective. An orthographic view has those rays' scale at this depth, and this W everywhere.
+    float orthographic_m;
+    float setback_m;  // how far behind the eye such a view starts
     uvec2 size_px;
     vec2 jitter_px;
 

@@ -10,9 +10,9 @@ bool is_occluded(vec4 sphere) {
     const int MAX_TILES = 36;  // anything larger is cheaper to draw than to test
     vec4 clip = frame.clip_from_local * vec4(sphere.xyz, 1.0);
     float nearest_m = clip.w - sphere.w;
-    if (nearest_m < frame.near_m) return false;
+    if (nearest_m < frame.near_m || is_orthographic()) return false;
     // Off the axis a sphere is drawn out, by the secant of its angle.
-    float radius_px = sphere.w * frame.focal_px * distance(sphere.xyz, frame.eye) / (nearest_m * clip.w);
+    float radius_px = sphere.w * max(frame.focal_px, 1.0 / length(frame.ray_right)) * distance(sphere.xyz, frame.eye) / (nearest_m * clip.w);
     vec2 center_px = screen_from_clip(clip).xy, last_px = vec2(frame.size_px - 1u);
     ivec2 low = ivec2(clamp(center_px - radius_px, vec2(0.0), last_px)) / int(GROUP_SIDE);
     ivec2 high = ivec2(clamp(center_px + radius_px, vec2(0.0), last_px)) / int(GROUP_SIDE);

@@ -24,7 +24,8 @@ RasterVertex raster_vertex(vec3 position, vec2 uv) {
 vec2 raster_size() { return vec2(frame.size_px); }
 
 void raster_sample(uvec2 pixel, float depth, vec2 uv, uint id) {
-    if (!is_cut_out(uv, id)) atomicMax(rastered[pixel.y * frame.size_px.x + pixel.x], packUint2x32(uvec2(id, floatBitsToUint(depth))));
+    // Only an orthographic view has anything before its near plane.
+    if (depth <= 1.0 && !is_cut_out(uv, id)) atomicMax(rastered[pixel.y * frame.size_px.x + pixel.x], packUint2x32(uvec2(id, floatBitsToUint(depth))));
 }
 
 #endif

@@ -30,12 +30,14 @@ void main() {
         depth = uintBitsToFloat(thin.y);
     }
 
+    if (is_orthographic() && depth > 0.0) depth = frame.near_m / max((1.0 - depth) * ORTHOGRAPHIC_RANGE_M, frame.near_m);
+
     if (interaction_frame.body_count > 0u) {
-        vec3 ray = pixel_ray(pixel);
+        vec3 ray = sight_step(pixel);
         float near_m = frame.near_m * length(ray);
         float distance_m = near_m / max(depth, 1e-20);
         uint body;
-        if (find_body(pixel, normalize(ray), near_m, distance_m, body)) {
+        if (find_body(pixel, sight_start(pixel), normalize(ray), near_m, distance_m, body)) {
             id = make_id(KIND_BODY, body, 0u);
             depth = near_m / distance_m;
         }

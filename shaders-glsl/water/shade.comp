@@ -37,8 +37,8 @@ void main() {
     if (is_outside_picture(pixel)) return;
     uint id = texelFetch(visibility, pixel, 0).x;
     if (id == ENGINE_ID) return;
-    vec3 direction = normalize(pixel_ray(pixel));
     float depth = texelFetch(depths, pixel, 0).x;
+    vec3 direction = normalize(pixel_ray(pixel, depth));
     float bed_m = depth > 0.0 ? distance(pixel_position(pixel, depth), frame.eye) : FARTHEST_WATER_M;
     float water_m = distance_to_water(direction);
     bool is_under_level = water_m < bed_m;
@@ -65,5 +65,5 @@ void main() {
     vec3 radiance = light_water(hit, direction, bed, dither(uvec2(pixel), frame.sample_index));
     if (sky_frame.is_drawn != 0u) radiance = with_haze(radiance, direction, water_m);
     imageStore(radiances, pixel, vec4(min(radiance, BRIGHTEST), 1.0));
-    imageStore(motions, pixel, vec4(motion_of(pixel, vec4(hit.position, 1.0)), 0.0, 0.0));
+    imageStore(motions, pixel, vec4(motion_of(pixel, vec4(is_orthographic() ? frame.eye + direction * bed_m : hit.position, 1.0)), 0.0, 0.0));
 }

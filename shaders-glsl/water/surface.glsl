@@ -54,7 +54,7 @@ vec3 light_water(WaterHit hit, vec3 direction, vec3 bed, float jitter) {
     vec3 mirrored = reflect(direction, normal);
     mirrored.y = abs(mirrored.y);
     float mirror = (fresnel(abs(dot(direction, normal)), 1.0) - EXCESS_REFLECTANCE * REFLECTANCE) * smoothstep(0.0, SHORE_M, depth_m);
-    float glitter = specular(normal, -direction, 1.0 - sqrt(CALM_ALPHA + ALPHA_PER_SLOPE * waves.z), 1.0)
+    float glitter = specular(normal, -direction, frame.sun, 1.0 - sqrt(CALM_ALPHA + ALPHA_PER_SLOPE * waves.z), 1.0)
                   * smoothstep(0.0, SHORE_M, depth_m);
     vec3 clear = mix(below, reflection(position, mirrored, jitter), mirror) + light.sun * (sun * min(glitter, MAX_GLITTER));
     const float FOAM_ALBEDO = 0.55;

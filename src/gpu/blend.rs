@@ -22,14 +22,13 @@ impl Pipeline {
             .dst_alpha_blend_factor(BlendFactor::ONE)
             .color_write_mask(vk::ColorComponentFlags::RGBA);
         let shaders = [(Stages::VERTEX, vertex), (Stages::FRAGMENT, fragment)];
-        let formats = [vk::Format::R8G8B8A8_UNORM, vk::Format::UNDEFINED];
         Self::graphics(
             device,
             &shaders,
             constants,
             vk::CullModeFlags::NONE,
-            blend,
-            formats,
+            Some((vk::Format::R8G8B8A8_UNORM, blend)),
+            None,
         )
     }
 }

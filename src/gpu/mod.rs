@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 mod access;
+mod additions;
 mod blend;
 mod buffer;
 mod clock;
@@ -17,6 +18,7 @@ mod limits;
 mod old_lavapipe;
 mod owned;
 mod pipeline;
+mod pool;
 mod profiler;
 mod reload;
 mod requirements;
@@ -25,14 +27,16 @@ pub mod shaders;
 mod upload;
 
 pub use access::{Access, Everything, Resource};
+pub use additions::Additions;
 pub use buffer::Buffer;
-pub use commands::{Commands, Kernel, Recorder, Variants};
+pub use commands::{Commands, Kernel, Recorder, Shared, Variants};
 pub use descriptor::{Bindings, Descriptor, Inputs};
 pub use device::{Device, DeviceHandles};
 pub use error::Error;
 pub use image::{Image, ImageDesc, Sampler, Sampling};
 pub use owned::Owned;
 pub use pipeline::{DrawDesc, Pipeline};
+pub use pool::Pool;
 pub use profiler::PassTime;
 #[cfg(test)]
 pub use reload::tests::Folder as ShaderFolder;

@@ -82,19 +82,47 @@ impl Pipeline {
             vk::ColorComponentFlags::RGBA
         });
         let blend = vk::PipelineColorBlendAttachmentState::default().color_write_mask(written);
-        let formats = [DrawDesc::ID_FORMAT, DrawDesc::DEPTH_FORMAT];
-        Self::graphics(device, &shaders, desc.constants, desc.cull, blend, formats)
+        let depth = (DrawDesc::DEPTH_FORMAT, vk::CompareOp::GREATER);
+        Self::graphics(
+            device,
+            &shaders,
+            desc.constants,
+            desc.cull,
+            Some((DrawDesc::ID_FORMAT, blend)),
+            Some(depth),
+        )
     }
 
-    /// Draws triangle lists into one colour target, and one of depth unless its format is undefined.
+    /// With a vertex and a fragment shader. A depth is kept if it is `nearer` than the target's.
+    pub fn depth_only(
+        device: &Arc<Device>,
+        [vertex, fragment]: [&Shader; 2],
+        constants: &[u32],
+        format: vk::Format,
+        nearer: vk::CompareOp,
+    ) -> Result<Self> {
+        let shaders = [(Stages::VERTEX, vertex), (Stages::FRAGMENT, fragment)];
+        Self::graphics(
+            device,
+            &shaders,
+            constants,
+            vk::CullModeFlags::NONE,
+            None,
+            Some((format, nearer)),
+        )
+    }
+
+    /// Draws triangle lists into at most one colour target and one of depth.
     pub(super) fn graphics(
         device: &Arc<Device>,
         shaders: &[(Stages, &Shader)],
         constants: &[u32],
         cull: vk::CullModeFlags,
-        blend: vk::PipelineColorBlendAttachmentState,
-        [color_format, depth_format]: [vk::Format; 2],
+        color: Option<(vk::Format, vk::PipelineColorBlendAttachmentState)>,
+        depth: Option<(vk::Format, vk::CompareOp)>,
     ) -> Result<Self> {
+        let ((color_format, blend), (depth_format, nearer)) =
+            (color.unzip(), depth.unwrap_or_default());
         Self::new(device, shaders, constants, |stages, layout| {
             let vertex_input = vk::PipelineVertexInputStateCreateInfo::default();
             let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
@@ -110,13 +138,13 @@ impl Pipeline {
             let depth = vk::PipelineDepthStencilStateCreateInfo::default()
                 .depth_test_enable(true)
                 .depth_write_enable(true)
-                .depth_compare_op(vk::CompareOp::GREATER);
-            let attachments = [blend];
-            let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
+                .depth_compare_op(nearer);
+            let blend =
+                vk::PipelineColorBlendStateCreateInfo::default().attachments(blend.as_slice());
             let dynamic = vk::PipelineDynamicStateCreateInfo::default()
                 .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
             let mut targets = vk::PipelineRenderingCreateInfo::default()
-                .color_attachment_formats(std::slice::from_ref(&color_format))
+                .color_attachment_formats(color_format.as_slice())
                 .depth_attachment_format(depth_format);
             let info = vk::GraphicsPipelineCreateInfo::default()
                 .stages(stages)

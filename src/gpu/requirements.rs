@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use ash::{khr, vk};
 
 /// The extensions and features that Sward would use on one physical device, to be enabled beside an
-/// engine's own. It needs Vulkan 1.3.
+/// engine's own, which [`Self::add_to`] does. It needs Vulkan 1.3.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Requirements {

@@ -101,7 +101,7 @@ impl Frames {
             Ok(Frame {
                 compute: CommandBuffer::new(gpu, &format!("{name} compute"), device.families[1])?,
                 graphics: CommandBuffer::new(gpu, &format!("{name} graphics"), device.families[0])?,
-                recorder: Recorder::new(device, &format!("{name} host"))?,
+                recorder: Recorder::new(device, &format!("{name} host"), Default::default())?,
             })
         };
         let timeline = |name: &str| -> gpu::Result<Owned<vk::Semaphore>> {
@@ -122,7 +122,7 @@ impl Frames {
                 .collect::<gpu::Result<_>>()?,
             between: (
                 CommandBuffer::new(gpu, "read-back", device.families[0])?,
-                Recorder::new(device, "read-back")?,
+                Recorder::new(device, "read-back", Default::default())?,
             ),
             compute_done: timeline("compute timeline")?,
             graphics_done: timeline("graphics timeline")?,

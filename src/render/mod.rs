@@ -5,6 +5,7 @@ mod error;
 mod frame;
 mod grass;
 mod interaction;
+mod lamps;
 mod light_export;
 mod meshes;
 mod mist;
@@ -26,10 +27,11 @@ pub use error::Error;
 pub use frame::{BladeCounts, InstanceCounts, Stats, halton_jitter_px};
 pub(crate) use light_export::LightExport;
 pub use options::{
-    DepthRange, Embedding, InputImage, Legend, Light, Overlay, Overlays, Raster, Stage, View,
+    DepthRange, Embedding, InputImage, Lamp, Legend, Light, Overlay, Overlays, Raster,
+    ShadowTarget, Stage, SunShadow, View,
 };
 pub(crate) use plants::PlantExport;
 pub use renderer::Renderer;
 
-pub use crate::gpu::{DeviceHandles, Error as GpuError, PassTime, Requirements};
+pub use crate::gpu::{Additions, DeviceHandles, Error as GpuError, PassTime, Requirements};
 pub use crate::gpu::{ShaderError, Shaders};

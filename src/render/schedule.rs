@@ -5,7 +5,7 @@
 //!   upload tables and new ground          sky, hill shadows and mesh shadows, when stale
 //!   marks, trample and canopy             terrain, then wide blades: indexed draws
 //!   place, cull and pose blades  -ring->  thin blades and meshes: compute rasteriser
-//!   indirect arguments            slot    resolve, shade, water, mist, particles
+//!   indirect arguments            slot    resolve, shade, lamps, water, mist, particles
 //!                                         anti-alias, lens, shutter, bloom, tone map, overlays
 //! ```
 //!
@@ -18,10 +18,11 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use super::Error;
-use super::embed::Embed;
+use super::embed::{Caster, Embed};
 use super::frame::{Common, Plan};
 use super::grass::{Grass, Ground};
 use super::interaction::Interaction;
+use super::lamps::Lamps;
 use super::meshes::Meshes;
 use super::mist::Mist;
 use super::options::{Stage, View};
@@ -48,12 +49,14 @@ pub struct Features {
     pub plants: Plants,
     pub meshes: Meshes,
     pub shading: Shading,
+    pub lamps: Lamps,
     pub water: Water,
     pub mist: Mist,
     pub particles: Particles,
     pub post: Post,
     pub overlay: OverlayPass,
     pub embed: Embed,
+    pub caster: Caster,
 }
 
 impl Features {
@@ -70,12 +73,14 @@ impl Features {
             plants: Plants::new(device)?,
             meshes: Meshes::new(device)?,
             shading: Shading::new(device, shading::Targets::new(device, size)?)?,
+            lamps: Lamps::new(device)?,
             water: Water::new(device)?,
             mist: Mist::new(device)?,
             particles: Particles::new(device)?,
             post: Post::new(device, post::Targets::new(device, size)?)?,
             overlay: OverlayPass::new(device)?,
             embed: Embed::new(device)?,
+            caster: Caster::default(),
         })
     }
 
@@ -137,6 +142,7 @@ impl Features {
         has_changed |=
             (self.interaction).plan(plan, scene, view, self.grass.frame().tallest_canopy_m);
         has_changed |= self.sky.plan(plan, scene, view, &self.terrain);
+        has_changed |= self.lamps.plan(plan, scene, view);
         has_changed |= self.water.plan(scene, view.time_s);
         has_changed |= self.mist.plan(plan, scene);
         self.meshes.set_hybrid(visibility::is_hybrid(device, view));
@@ -182,6 +188,7 @@ impl Features {
             self.plants.upload(commands, plan)?;
             self.meshes.upload(commands, plan, self.grass.frame())?;
             self.shading.upload(commands, plan)?;
+            self.lamps.upload(commands, plan)?;
             self.water.upload(commands, plan)?;
             self.mist.upload(commands, plan)?;
             self.particles.upload(commands, plan)?;
@@ -300,6 +307,7 @@ impl Features {
         }
         if stage.is_lit() {
             shading.record(commands, plan, surfaces)?;
+            self.lamps.record(commands, surfaces, shading)?;
             self.water.record(commands, surfaces, shading, post)?;
             shading.cover_with_clouds(commands, surfaces)?;
             self.mist.record(commands, surfaces, shading)?;

@@ -195,6 +195,14 @@ impl Scene {
                 return Err(Mistake::new(problem).under(key));
             }
         }
+        if self.lights.len() > super::MAX_LAMPS {
+            let problem = format!(
+                "must have at most {} entries, not {}",
+                super::MAX_LAMPS,
+                self.lights.len()
+            );
+            return Err(Mistake::new(problem).under("lights"));
+        }
         self.sun.check_date()?;
         self.check_plants()?;
         self.check_trees()?;

@@ -17,6 +17,7 @@ mod event;
 mod grass;
 mod height_file;
 pub mod keys;
+mod lamp;
 mod line;
 mod load;
 mod material;
@@ -47,6 +48,7 @@ pub use error::Error;
 pub use event::{Event, EventKind, Marks};
 pub use grass::{Cards, Clump, Grass, GrassMode, Head, HeadKind, Species};
 pub use height_file::{ByteOrder, Encoding, RowOrder, SampleType};
+pub use lamp::Lamp;
 pub use line::{Line, LineFit};
 pub use material::{Border, BuiltInTexture, Material, MaterialLayer};
 pub use mist::Mist;
@@ -80,6 +82,8 @@ pub const MAX_SCENE_MATERIALS: usize = 16;
 /// The materials that a [`GroundSample`](crate::world::GroundSample) has weights for: the first eight
 /// of a scene's [`MAX_SCENE_MATERIALS`].
 pub const MAX_MATERIALS: usize = 8;
+/// The most lamps that one scene, or one view, can hold.
+pub(crate) const MAX_LAMPS: usize = 1024;
 /// The most kinds of tree that one scene can hold.
 pub(crate) const MAX_TREES: usize = 8;
 /// The most layers that one material can hold.
@@ -168,6 +172,8 @@ table! {
         marks: Marks = Marks::default(),
         /// The sun.
         sun: Sun = Sun::default(),
+        /// Up to 1,024 point and spot lights.
+        lights: Vec<Lamp> = Vec::new(),
         /// Air and clouds.
         sky: Sky = Sky::default(),
         /// Haze in valleys, and mist on the ground.

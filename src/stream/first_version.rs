@@ -29,6 +29,7 @@ const LATER_KEYS: &[&str] = &[
     "/events",
     "/grass/wetness",
     "/grass/dew",
+    "/lights",
     "/lines",
     "/marks",
     "/mist",
@@ -72,7 +73,11 @@ const LATER_KEYS: &[&str] = &[
 /// The scene without the keys that came later.
 pub fn keys_of(scene: &Scene) -> Value {
     let mut keys = json!(scene);
-    let in_rules = ["lies", "grows"].into_iter().flat_map(|rule| LATER_RULE_KEYS.iter().map(move |key| format!("/*/*/{rule}/{key}")));
+    let in_rules = ["lies", "grows"].into_iter().flat_map(|rule| {
+        LATER_RULE_KEYS
+            .iter()
+            .map(move |key| format!("/*/*/{rule}/{key}"))
+    });
     for path in in_rules.chain(LATER_KEYS.iter().map(|&it| it.into())) {
         remove(&mut keys, &path[1..]);
     }
@@ -82,9 +87,16 @@ pub fn keys_of(scene: &Scene) -> Value {
 fn remove(value: &mut Value, path: &str) {
     match (path.split_once('/'), value) {
         (None, Value::Object(keys)) => drop(keys.shift_remove(path)),
-        (Some(("*", rest)), Value::Object(keys)) => keys.values_mut().for_each(|it| remove(it, rest)),
-        (Some(("*", rest)), Value::Array(entries)) => entries.iter_mut().for_each(|it| remove(it, rest)),
-        (Some((key, rest)), value) => value.get_mut(key).into_iter().for_each(|it| remove(it, rest)),
+        (Some(("*", rest)), Value::Object(keys)) => {
+            keys.values_mut().for_each(|it| remove(it, rest))
+        }
+        (Some(("*", rest)), Value::Array(entries)) => {
+            entries.iter_mut().for_each(|it| remove(it, rest))
+        }
+        (Some((key, rest)), value) => value
+            .get_mut(key)
+            .into_iter()
+            .for_each(|it| remove(it, rest)),
         _ => (),
     }
 }
@@ -95,7 +107,8 @@ pub fn holds(scene: &Scene) -> bool {
         && has_only_first_models_and_textures(scene)
         && scene.species.len() <= MAX_SPECIES
         && scene.materials.len() <= MAX_MATERIALS
-        && serde_json::from_value(keys_of(scene)).is_ok_and(|read: Scene| json!(read) == json!(scene))
+        && serde_json::from_value(keys_of(scene))
+            .is_ok_and(|read: Scene| json!(read) == json!(scene))
 }
 
 /// Whether a reader of version 1 knows every generated model and texture that a scene names.

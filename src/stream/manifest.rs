@@ -37,7 +37,11 @@ impl Manifest {
     pub fn new(id: Digest, areas: Vec<Area>, assets: Vec<Asset>, scene: Scene) -> Self {
         Self {
             format: FORMAT.into(),
-            version: if first_version::holds(&scene) { 1 } else { VERSION },
+            version: if first_version::holds(&scene) {
+                1
+            } else {
+                VERSION
+            },
             checksum: Digest::default(),
             id,
             areas,

@@ -24,8 +24,8 @@ mod chunk_file;
 mod counters;
 mod entropy;
 mod error;
-mod folder;
 mod first_version;
+mod folder;
 mod format;
 #[cfg(feature = "http")]
 mod http;

@@ -6,6 +6,7 @@ use std::cell::Cell;
 
 use glam::DVec2;
 
+use super::ChunkKey;
 use crate::scene::Shape;
 
 /// An axis-aligned area of the map, in metres along X and Z.
@@ -59,6 +60,16 @@ impl Rect {
 
     pub fn center(self) -> DVec2 {
         (self.min + self.max) * 0.5
+    }
+}
+
+impl ChunkKey {
+    /// Whether a change in an area may show in the chunk.
+    pub(crate) fn feels(self, change: Rect) -> bool {
+        /// How far beyond a chunk, in cells, a pixel or a height can count towards its samples.
+        const FILTER_CELLS: f64 = 2.0;
+        let area = Rect::around([self.corner_m(), self.corner_m() + self.size_m()]);
+        area.grown(FILTER_CELLS * self.spacing_m()).touches(change)
     }
 }
 

@@ -11,8 +11,14 @@ pub trait HeightSource: Send + Sync {
     /// `spacing_m` apart.
     ///
     /// It must be finite everywhere, and the same arguments must always give the same value: that is
-    /// what makes neighbouring chunks meet. It is called from several threads.
+    /// what makes neighbouring chunks meet. If the ground changes, say where with
+    /// [`World::invalidate`](super::World::invalidate). It is called from several threads.
     fn height(&self, x: f64, z: f64, spacing_m: f64) -> f32;
+
+    /// Multiplies the density of the grass there, from 0 to 1, under the same rules. By default 1.
+    fn density(&self, _x: f64, _z: f64, _spacing_m: f64) -> f32 {
+        1.0
+    }
 }
 
 impl HeightSource for HeightFile {

@@ -2,11 +2,10 @@
 //! features that it lacks.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::Arc;
 
 use super::Commands;
-use crate::gpu::{Device, Pipeline, Result, Shader};
+use crate::gpu::{Device, Pipeline, Pool, Result, Shader};
 
 /// The pipelines of one pass, each with the numbers that it was made for.
 #[derive(Default)]
@@ -52,10 +51,10 @@ type KernelKey = (&'static str, Vec<u32>, u64);
 /// The compute pipelines that are in use on a device, so that its renderers share them.
 #[derive(Default)]
 pub struct Kernels {
-    in_use: Mutex<HashMap<KernelKey, Weak<Pipeline>>>,
+    in_use: Pool<KernelKey, Pipeline>,
     /// With this, each is also kept here, and outlives its renderers.
     #[cfg(test)]
-    pub kept: Mutex<Option<Vec<Arc<Pipeline>>>>,
+    pub kept: std::sync::Mutex<Option<Vec<Arc<Pipeline>>>>,
 }
 
 impl Kernels {
@@ -64,20 +63,16 @@ impl Kernels {
         key: KernelKey,
         make: impl FnOnce() -> Result<Pipeline>,
     ) -> Result<Arc<Pipeline>> {
-        let mut in_use = self.in_use.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(pipeline) = in_use.get(&key).and_then(Weak::upgrade) {
-            return Ok(pipeline);
-        }
-        let pipeline = Arc::new(make()?);
-        in_use.retain(|_, it| it.strong_count() > 0);
-        in_use.insert(key, Arc::downgrade(&pipeline));
-        #[cfg(test)]
-        self.kept
-            .lock()
-            .unwrap()
-            .iter_mut()
-            .for_each(|it| it.push(pipeline.clone()));
-        Ok(pipeline)
+        self.in_use.get(key, || {
+            let pipeline = Arc::new(make()?);
+            #[cfg(test)]
+            self.kept
+                .lock()
+                .unwrap()
+                .iter_mut()
+                .for_each(|it| it.push(pipeline.clone()));
+            Ok(pipeline)
+        })
     }
 }
 

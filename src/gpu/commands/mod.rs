@@ -1,9 +1,11 @@
 //! Recording into a command buffer.
 
+mod draw;
 mod fill;
 mod kernel;
 mod transfer;
 
+use std::any::Any;
 use std::ffi::CStr;
 use std::sync::Arc;
 
@@ -16,10 +18,14 @@ use super::descriptor::DescriptorPool;
 use super::profiler::Profiler;
 use super::upload::Staging;
 use super::{
-    Access, Buffer, Device, Image, Inputs, PassTime, Pipeline, Resource, Result, Retired, shaders,
+    Access, Buffer, Device, Inputs, PassTime, Pipeline, Pool, Resource, Result, Retired, shaders,
 };
 
 pub use kernel::{Kernel, Kernels, Variants};
+
+/// What the views of one world upload once between them, by a hash of what it was made from. Their frames are
+/// submitted in the order in which they were recorded.
+pub type Shared = Pool<u64, dyn Any + Send + Sync>;
 
 /// All that one command buffer needs until it has run. It serves one frame in flight.
 pub struct Recorder {
@@ -29,11 +35,13 @@ pub struct Recorder {
     staging: Staging,
     barriers: Barriers,
     retired: Retired,
+    shared: Arc<Shared>,
 }
 
 impl Recorder {
-    pub fn new(device: &Arc<Device>, name: &str) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, name: &str, shared: Arc<Shared>) -> Result<Self> {
         Ok(Self {
+            shared,
             device: device.clone(),
             descriptors: DescriptorPool::new(device, &format!("{name}: descriptors"))?,
             profiler: Profiler::new(device, &format!("{name}: timestamps"))?,
@@ -56,6 +64,17 @@ impl Recorder {
             raw,
             recorder: self,
         })
+    }
+
+    /// Goes on with the last recording, in that or a later buffer of the same submission.
+    ///
+    /// # Safety
+    /// `raw` must be recording, outside any render pass.
+    pub unsafe fn resume(&mut self, raw: vk::CommandBuffer) -> Commands<'_> {
+        Commands {
+            raw,
+            recorder: self,
+        }
     }
 
     /// Appends the passes of the last recording, which must have finished, and frees what it retired.
@@ -88,6 +107,18 @@ impl Commands<'_> {
     /// What is put here is freed once this frame, and so every earlier one, has finished.
     pub fn retired(&mut self) -> &mut Retired {
         &mut self.recorder.retired
+    }
+
+    /// What another view has made for `key`, or else what `make` does.
+    pub fn shared<T: Any + Send + Sync>(
+        &mut self,
+        key: u64,
+        make: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Arc<T>> {
+        let found = (self.recorder.shared.clone()).get(key, || Ok(Arc::new(make(self)?)))?;
+        Ok(found
+            .downcast()
+            .expect("a key stands for one kind of thing"))
     }
 
     /// Retires a buffer for a new one in device memory.
@@ -240,120 +271,6 @@ impl Commands<'_> {
         unsafe {
             self.vulkan()
                 .cmd_dispatch_indirect(self.raw, arguments.raw(), offset as u64)
-        }
-    }
-
-    /// Clears the depth to zero, and records `body`'s draws into the two targets.
-    pub fn render(
-        &mut self,
-        ids: &Image,
-        depth: &Image,
-        body: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        self.render_into(ids, Some(depth), vk::AttachmentLoadOp::LOAD, body)
-    }
-
-    /// Records `body`'s draws into one target with no depth, which is kept or cleared to zero.
-    pub fn render_over(
-        &mut self,
-        target: &Image,
-        load: vk::AttachmentLoadOp,
-        body: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        self.render_into(target, None, load, body)
-    }
-
-    fn render_into(
-        &mut self,
-        color: &Image,
-        depth: Option<&Image>,
-        load: vk::AttachmentLoadOp,
-        body: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        // A target with no view is no target.
-        let [color_target, depth_target] = [Some(color), depth].map(|image| {
-            vk::RenderingAttachmentInfo::default()
-                .image_view(image.map(Image::view).unwrap_or_default())
-                .image_layout(vk::ImageLayout::ATTACHMENT_OPTIMAL)
-                .load_op(vk::AttachmentLoadOp::CLEAR)
-                .store_op(vk::AttachmentStoreOp::STORE)
-        });
-        let color_target = [color_target.load_op(load)];
-        let UVec2 {
-            x: width,
-            y: height,
-        } = color.size();
-        let area = vk::Rect2D::from(vk::Extent2D { width, height });
-        let viewport = vk::Viewport::default()
-            .width(width as f32)
-            .height(height as f32)
-            .max_depth(1.0);
-        let info = vk::RenderingInfo::default()
-            .render_area(area)
-            .layer_count(1)
-            .color_attachments(&color_target)
-            .depth_attachment(&depth_target);
-        // SAFETY: see the struct.
-        unsafe {
-            self.vulkan().cmd_begin_rendering(self.raw, &info);
-            self.vulkan().cmd_set_viewport(self.raw, 0, &[viewport]);
-            self.vulkan().cmd_set_scissor(self.raw, 0, &[area]);
-        }
-        let result = body(self);
-        // SAFETY: rendering was begun above.
-        unsafe { self.vulkan().cmd_end_rendering(self.raw) };
-        result
-    }
-
-    /// Binds 32-bit indices.
-    pub fn bind_indices(&mut self, indices: &Buffer) {
-        // SAFETY: see the struct.
-        unsafe {
-            self.vulkan()
-                .cmd_bind_index_buffer(self.raw, indices.raw(), 0, vk::IndexType::UINT32)
-        }
-    }
-
-    /// Binds indices that serve this command buffer alone.
-    pub fn stage_indices(&mut self, indices: &[u32]) -> Result<()> {
-        let bytes: &[u8] = bytemuck::cast_slice(indices);
-        let staged = self
-            .recorder
-            .staging
-            .write(bytes.len(), |room| room.copy_from_slice(bytes))?;
-        // SAFETY: see the struct.
-        unsafe {
-            self.vulkan().cmd_bind_index_buffer(
-                self.raw,
-                staged.buffer,
-                staged.offset,
-                vk::IndexType::UINT32,
-            )
-        };
-        Ok(())
-    }
-
-    pub fn draw_indexed(&mut self, index_count: u32, instance_count: u32) {
-        // SAFETY: see the struct.
-        unsafe {
-            self.vulkan()
-                .cmd_draw_indexed(self.raw, index_count, instance_count, 0, 0, 0)
-        }
-    }
-
-    pub fn draw_indexed_indirect(&mut self, arguments: &Buffer, offset: usize) {
-        // SAFETY: see the struct.
-        unsafe {
-            self.vulkan()
-                .cmd_draw_indexed_indirect(self.raw, arguments.raw(), offset as u64, 1, 0)
-        }
-    }
-
-    pub fn draw_indirect(&mut self, arguments: &Buffer, offset: usize) {
-        // SAFETY: see the struct.
-        unsafe {
-            self.vulkan()
-                .cmd_draw_indirect(self.raw, arguments.raw(), offset as u64, 1, 0)
         }
     }
 }

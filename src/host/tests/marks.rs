@@ -184,7 +184,11 @@ fn motion_vectors_follow_flattening_blasts_and_downwash() {
     let ahead = DVec2::new(0.0, -3.0);
     for (kind, center, times_s) in [
         (EventKind::Flatten, ahead, [0.07, 0.1]),
-        (EventKind::Blast, DVec2::new(-6.0, -3.0), [0.6, 0.6 + STEP_S]),
+        (
+            EventKind::Blast,
+            DVec2::new(-6.0, -3.0),
+            [0.6, 0.6 + STEP_S],
+        ),
         (EventKind::Downwash, ahead, [2.0, 2.03]),
     ] {
         rig.world().clear_marks();

@@ -106,7 +106,14 @@ impl Rig {
             let (number, width) = (index as u32, frame.size_px.x);
             let center = UVec2::new(number % width, number / width).as_vec2() + 0.5;
             let ray = frame.ray_corner + frame.ray_right * center.x + frame.ray_down * center.y;
-            let local = frame.eye + ray * (frame.near_m / depths[index]);
+            let start = frame.eye + (ray - frame.forward) * frame.orthographic_m
+                - frame.forward * frame.setback_m;
+            let step = if frame.orthographic_m > 0.0 {
+                frame.forward
+            } else {
+                ray
+            };
+            let local = start + step * (frame.near_m / depths[index]);
             Pixel {
                 sample_px: center + frame.jitter_px,
                 position: (depths[index] > 0.0).then(|| frame.origin.as_dvec3() + local.as_dvec3()),

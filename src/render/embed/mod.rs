@@ -1,15 +1,18 @@
 //! Joins the frame to that of an engine which embeds the renderer.
 
+mod cast;
 mod outputs;
 
 use std::sync::Arc;
 
 use ash::vk::{self, Format};
-use glam::UVec2;
+use bytemuck::Zeroable;
+use glam::{DMat4, UVec2};
 
+pub use self::cast::Caster;
 pub use self::outputs::{GBuffer, OutputImage, Outputs};
 use super::frame::{Plan, Uniform};
-use super::options::{Embedding, InputImage, Stage};
+use super::options::{Embedding, InputImage, Stage, SunShadow};
 use super::post::Post;
 use super::shading::{Shading, Surfaces};
 use crate::gpu::Access::{ComputeRead, ComputeWrite};
@@ -35,6 +38,8 @@ pub struct Embed {
     /// Bound in the place of an image that the engine lacks, which the shaders then do not read.
     blank: Image,
     claim: Kernel,
+    shadow_mask: Kernel,
+    shadow_cascades: Kernel,
     export_depth: Kernel,
     gbuffer: Kernel,
     far_field_composite: Kernel,
@@ -53,6 +58,8 @@ impl Embed {
                 ImageDesc::storage(Format::R32_SFLOAT, UVec2::ONE),
             )?,
             claim: Kernel::new(&shaders::EMBED_CLAIM_COMP),
+            shadow_mask: Kernel::new(&shaders::EMBED_SHADOW_MASK_COMP),
+            shadow_cascades: Kernel::new(&shaders::EMBED_SHADOW_CASCADES_COMP),
             export_depth: Kernel::new(&shaders::EMBED_EXPORT_DEPTH_COMP),
             gbuffer: Kernel::new(&shaders::EMBED_GBUFFER_COMP),
             far_field_composite: Kernel::new(&shaders::EMBED_FAR_FIELD_COMPOSITE_COMP),
@@ -61,13 +68,31 @@ impl Embed {
 
     pub fn upload(&mut self, commands: &mut Commands, plan: &Plan) -> Result<()> {
         self.embedding = plan.embedding;
-        let (depth_scale, depth_offset) = self.embedding.depth_range.scale_and_offset();
-        self.uniform.set(Engine {
+        let range = self.embedding.depth_range;
+        let (depth_scale, depth_offset) = match plan.frame.orthographic_m > 0.0 {
+            true => range.linear_scale_and_offset(plan.eye_advance_m),
+            false => range.scale_and_offset(),
+        };
+        let mut engine = Engine {
             has_depth: self.embedding.depth.is_some().into(),
             has_color: self.embedding.color.is_some().into(),
             depth_scale,
             depth_offset,
-        });
+            far_depth: range.far_depth(),
+            ..Zeroable::zeroed()
+        };
+        let world_from_local = DMat4::from_translation(plan.lens.origin.as_dvec3());
+        let matrices = self
+            .embedding
+            .sun_shadow
+            .iter()
+            .flat_map(SunShadow::matrices);
+        for (cascade, clip_from_world) in engine.cascades.iter_mut().zip(matrices) {
+            cascade.rows =
+                [0, 1, 2].map(|row| (*clip_from_world * world_from_local).row(row).as_vec4());
+            engine.cascade_count += 1;
+        }
+        self.uniform.set(engine);
         self.uniform.upload(commands, plan)
     }
 
@@ -105,7 +130,7 @@ impl Embed {
         self.embedding.depth.is_some() || !self.embedding.has_sky()
     }
 
-    /// Takes in the engine's depth, and hands back all that needs no shading.
+    /// Takes in the engine's depth and shadows, and hands back all that needs no shading.
     pub fn exchange_depth(
         &self,
         commands: &mut Commands,
@@ -126,6 +151,18 @@ impl Embed {
             ]);
         }
         commands.pass_over(c"export_depth", &self.export_depth, &[], inputs, size)?;
+        if let Some(shadow) = self
+            .embedding
+            .sun_shadow
+            .filter(|_| self.embedding.stage.is_lit())
+        {
+            let kernel = match shadow.matrices() {
+                [] => &self.shadow_mask,
+                _ => &self.shadow_cascades,
+            };
+            commands.pass_over(c"engine_shadow", kernel, &[], inputs, size)?;
+            shading.barrier(commands, ComputeWrite, ComputeWrite);
+        }
         if self.embedding.stage == Stage::GBuffer {
             commands.pass_over(
                 c"gbuffer",
@@ -202,6 +239,7 @@ impl Bindings for Embed {
             Binding::Engine => self.uniform.descriptor(),
             Binding::EngineDepth => input(self.embedding.depth),
             Binding::EngineColor => input(self.embedding.color),
+            Binding::EngineShadow => input(self.embedding.sun_shadow.map(|it| it.image)),
             Binding::ExportedDepth => self.exports.depth.as_ref()?.descriptor(),
             Binding::GbufferAlbedo => gbuffer?[0].descriptor(),
             Binding::GbufferNormal => gbuffer?[1].descriptor(),

@@ -1,6 +1,6 @@
 //! Grids of lists, so that a shader visits only what comes near its pixel. `lib/bins.glsl` reads them.
 
-use glam::{IVec2, UVec2, Vec2, Vec3, Vec4Swizzles};
+use glam::{IVec2, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::gpu::shaders::Frame;
 
@@ -31,6 +31,29 @@ impl Bins {
             low: low.floor().as_ivec2(),
             high: high.floor().as_ivec2(),
         });
+    }
+
+    /// Lists an item in the tiles of the picture that a local sphere may cover. Returns whether there are any.
+    pub fn add_sphere(&mut self, item: usize, frame: &Frame, sphere: Vec4, tile_px: i32) -> bool {
+        let (center, radius_m) = (sphere.xyz(), sphere.w);
+        let [x, y, w] = [0, 1, 3].map(|row| frame.clip_from_local.row(row));
+        let is_outside =
+            |side: Vec4| side.dot(center.extend(1.0)) < -radius_m * side.xyz().length();
+        if [w + x, w - x, w + y, w - y].into_iter().any(is_outside) {
+            return false;
+        }
+        let (center_px, depth_m) = project(frame, &frame.clip_from_local, center);
+        let per_m = Vec2::new(frame.ray_right.length().recip(), frame.focal_px) / depth_m;
+        // Off the axis a sphere is drawn out, and round the eye it may be anywhere.
+        let radius_px = match depth_m - radius_m {
+            _ if frame.orthographic_m > 0.0 => radius_m * per_m,
+            nearest_m if nearest_m < frame.near_m => Vec2::splat(1e12),
+            nearest_m => radius_m * per_m * center.distance(frame.eye) / nearest_m,
+        };
+        let [low, high] =
+            [-1.0, 1.0].map(|side| (center_px + side * (radius_px + 1.0)) / tile_px as f32);
+        self.add(item, low, high);
+        true
     }
 
     /// Makes a grid of what was added, in that order, and returns where it starts. What lies beyond
@@ -85,8 +108,8 @@ impl Bins {
     }
 }
 
-/// Where a local point lies in a picture, before any jitter, and its depth in metres.
-pub fn project(frame: &Frame, clip_from_local: &glam::Mat4, point: Vec3) -> (Vec2, f32) {
+/// Where a local point lies in a picture, before any jitter, and its W, which divides the focal length.
+pub fn project(frame: &Frame, clip_from_local: &Mat4, point: Vec3) -> (Vec2, f32) {
     let clip = *clip_from_local * point.extend(1.0);
     let at = clip.xy() / clip.w.max(1e-3);
     ((0.5 * at + 0.5) * frame.size_px.as_vec2(), clip.w)

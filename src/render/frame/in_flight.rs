@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::gpu::shaders::{Counters, MeshWork};
-use crate::gpu::{Buffer, Device, Recorder, Result};
+use crate::gpu::{Buffer, Device, Recorder, Result, Shared};
 
 pub struct InFlight {
     pub compute: Recorder,
@@ -30,11 +30,11 @@ pub struct Recorded {
 }
 
 impl InFlight {
-    pub fn new(device: &Arc<Device>, index: usize) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, index: usize, shared: &Arc<Shared>) -> Result<Self> {
         let name = format!("frame {index}: counters read-back");
         Ok(Self {
-            compute: Recorder::new(device, &format!("frame {index} compute"))?,
-            graphics: Recorder::new(device, &format!("frame {index} graphics"))?,
+            compute: Recorder::new(device, &format!("frame {index} compute"), shared.clone())?,
+            graphics: Recorder::new(device, &format!("frame {index} graphics"), shared.clone())?,
             counters: Buffer::mapped(device, &name, size_of::<Counters>())?,
             mesh_work: Buffer::mapped(
                 device,

@@ -1,6 +1,6 @@
 //! The view that culling follows, and the jitter of the picture's samples.
 
-use glam::{IVec2, IVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, IVec3, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::Camera;
 use crate::math::frustum::Frustum;
@@ -17,8 +17,8 @@ impl Lens {
     pub fn new(camera: &Camera, eye_height_m: f32, size: UVec2, skips_culling: bool) -> Self {
         let origin = camera.position.floor();
         // The jittered samples reach half a pixel past the picture's edge.
-        let mut widened = *camera;
-        widened.fov_deg *= 1.0 + 2.0 / size.min_element().max(100) as f32;
+        let narrowed = 1.0 / (1.0 + 3.0 / size.min_element().max(100) as f32);
+        let widening = Mat4::from_scale(Vec3::new(narrowed, narrowed, 1.0));
         let aspect = size.x as f32 / size.y as f32;
         Self {
             origin: origin.as_ivec3(),
@@ -26,7 +26,7 @@ impl Lens {
             eye_height_m,
             frustum: match skips_culling {
                 true => Frustum::everything(),
-                false => Frustum::new(widened.clip_from_local(origin, aspect)),
+                false => Frustum::new(widening * camera.clip_from_local(origin, aspect)),
             },
         }
     }

@@ -1,5 +1,7 @@
 //! What every feature's own plan starts from: the camera, the time, the wind and the loaded ground.
 
+use std::f32::consts::FRAC_PI_4;
+
 use bytemuck::Zeroable;
 use glam::{DVec2, Mat4, UVec2, Vec3, Vec3Swizzles};
 
@@ -32,6 +34,8 @@ pub struct Plan {
     pub preset: Preset,
     pub ground: Residency,
     pub time_s: f64,
+    /// How far ahead of the caller's eye the frame's depth starts, which is more than 0 only if that is orthographic.
+    pub eye_advance_m: f32,
     /// In this frame and the last.
     pub winds: [WindField; 2],
     /// Since the last frame, or 0 after a jump.
@@ -70,6 +74,7 @@ impl Plan {
             preset: preset(world.scene().render.quality),
             ground: Residency::new(world),
             time_s: 0.0,
+            eye_advance_m: 0.0,
             winds: [WindField::steady(&world.scene().wind, 0, 0.0); 2],
             step_s: 0.0,
             drift_m: DVec2::ZERO,
@@ -111,7 +116,14 @@ impl Plan {
         let last = self
             .last
             .filter(|last| (0.0..=Self::LONGEST_STEP_S).contains(&(view.time_s - last.time_s)));
-        let mut now = self.advance(last, scene, view);
+        if view.wait_for_ground && view.camera.orthographic_m.is_some() {
+            // Where its eye goes depends on the ground.
+            self.ground.finish(&view.camera)?;
+        }
+        let camera = self.near_its_subject(view.camera);
+        self.eye_advance_m =
+            camera.position.distance(view.camera.position) as f32 - camera.setback_m;
+        let mut now = self.advance(last, scene, view, camera);
         let earlier_embedding = std::mem::replace(&mut self.embedding, embedding);
         self.step_s = last.map_or(0.0, |last| (now.time_s - last.time_s) as f32);
         if view.wait_for_ground {
@@ -152,7 +164,11 @@ impl Plan {
         let local = |camera: &Camera| (camera.position - origin).as_vec3();
         let aspect = size.x as f32 / size.y as f32;
         let focal_px = 0.5 * size.y as f32 / (0.5 * now.camera.fov_deg.to_radians()).tan();
-        let ray_right = now.camera.orientation * Vec3::X / focal_px;
+        let stretch = now.camera.aspect.map_or(1.0, |it| it / aspect);
+        let ray_right = now.camera.orientation * Vec3::X * stretch / focal_px;
+        let shift = now.camera.orientation
+            * now.camera.shift.extend(0.0)
+            * (0.5 * size.y as f32 / focal_px);
         let ray_down = now.camera.orientation * Vec3::NEG_Y / focal_px;
         let sun = view.sun.as_ref().unwrap_or(&scene.sun);
         Frame {
@@ -165,7 +181,10 @@ impl Plan {
             eye: local(&now.camera),
             near_m: Camera::NEAR_M,
             focal_px,
-            ray_corner: now.camera.forward()
+            forward: now.camera.forward(),
+            orthographic_m: now.camera.matching_depth_m().unwrap_or(0.0),
+            setback_m: now.camera.setback_m,
+            ray_corner: now.camera.forward() + shift
                 - 0.5 * (ray_right * size.x as f32 + ray_down * size.y as f32),
             ray_right,
             ray_down,
@@ -229,6 +248,58 @@ impl Plan {
         self.has_new_shaders = false;
     }
 
+    /// Detail follows the distance from the eye, which an orthographic camera may leave anywhere along
+    /// its line of sight. This moves it in towards the ground, and gives it the field of view that has
+    /// its scale there.
+    fn near_its_subject(&self, mut camera: Camera) -> Camera {
+        /// Its view starts this far above the ground, over any tree. It stands this many heights of its view away.
+        const CLEARANCE_M: f32 = 45.0;
+        const DISTANCE: f32 = 2.0;
+        const LEAST_FALL: f32 = 0.1;
+        let Some(height_m) = camera.orthographic_m else {
+            return camera;
+        };
+        let (forward, mut depth_m) = (camera.forward(), DISTANCE * height_m);
+        if -forward.y > LEAST_FALL {
+            let ahead = |depth_m: f32| camera.position + (forward * depth_m).as_dvec3();
+            let to_ground_m = |depth_m: f32| {
+                let ground_m = self.ground.ground(ahead(depth_m).x, ahead(depth_m).z);
+                ((ground_m - camera.position.y as f32) / forward.y).max(0.0)
+            };
+            let subject_m = to_ground_m(to_ground_m(0.0));
+            let [advance_m, start_m] = [depth_m, depth_m.max(CLEARANCE_M / -forward.y)]
+                .map(|it| (subject_m - it).max(0.0));
+            (camera.position, depth_m) = (ahead(advance_m), (subject_m - advance_m).max(height_m));
+            camera.setback_m = advance_m - start_m;
+        }
+        camera.fov_deg = 2.0 * (0.5 * height_m / depth_m).atan().to_degrees();
+        camera
+    }
+
+    /// The line through the middle of the picture, and the greatest angle from it to a corner.
+    pub fn cone(&self) -> (Vec3, f32) {
+        let Frame {
+            ray_corner,
+            ray_right,
+            ray_down,
+            size_px,
+            ..
+        } = self.frame;
+        let ray = |x: f32, y: f32| {
+            ray_corner + ray_right * x * size_px.x as f32 + ray_down * y * size_px.y as f32
+        };
+        let middle = ray(0.5, 0.5).normalize();
+        let angles = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)]
+            .map(|(x, y)| ray(x, y).angle_between(middle));
+        // What an orthographic view shows of the ground nearer than its subject lies wider.
+        let least = if self.frame.orthographic_m > 0.0 {
+            FRAC_PI_4
+        } else {
+            0.0
+        };
+        (middle, angles.into_iter().fold(least, f32::max))
+    }
+
     /// Coarse ground fills valleys, and from beneath it there is only sky to see. So until the
     /// true ground has arrived under the eye, the eye is held above what stands in for it.
     fn keep_above_stand_in(&self, camera: &mut Camera) {
@@ -241,7 +312,13 @@ impl Plan {
         }
     }
 
-    fn advance(&self, last: Option<Instant>, scene: &Scene, view: &View) -> Instant {
+    fn advance(
+        &self,
+        last: Option<Instant>,
+        scene: &Scene,
+        view: &View,
+        camera: Camera,
+    ) -> Instant {
         let (mut wind, drift_m, step_s) = match last {
             Some(last) => (last.wind, last.drift_m, view.time_s - last.time_s),
             None => (
@@ -254,11 +331,11 @@ impl Plan {
             wind.advance(&scene.wind, view.camera.position.xz(), step_s);
         }
         Instant {
-            camera: view.camera,
+            camera,
             lod_camera: self
                 .last
                 .filter(|_| view.freeze_culling)
-                .map_or(view.camera, |last| last.lod_camera),
+                .map_or(camera, |last| last.lod_camera),
             time_s: view.time_s,
             wind,
             drift_m: drift_m + wind.mean_m_s().as_dvec2() * step_s,

@@ -1,13 +1,18 @@
 //! Textures that are made on the CPU.
 
+use std::sync::Arc;
+
+use xxhash_rust::xxh64::Xxh64;
+
 use crate::gpu::{Commands, Descriptor, Image, ImageDesc, Result};
 
-/// A texture that the next frame uploads, on the compute queue. It is replaced rather than changed.
+/// A texture that the next frame uploads, on the compute queue. It is replaced rather than changed, and
+/// views that have the same one share it.
 pub struct Texture {
     name: &'static str,
     /// Each layer holds its mips back to back.
     pending: Option<(ImageDesc, Vec<Vec<u8>>)>,
-    image: Option<Image>,
+    image: Option<Arc<Image>>,
 }
 
 impl Texture {
@@ -33,15 +38,22 @@ impl Texture {
 
     pub fn upload(&mut self, commands: &mut Commands) -> Result<()> {
         if let Some((desc, layers)) = self.pending.take() {
-            let image = Image::new(commands.device(), self.name, desc)?;
-            let layers: Vec<&[u8]> = layers.iter().map(Vec::as_slice).collect();
-            commands.upload_texture(&image, &layers)?;
+            let mut hash = Xxh64::new(0);
+            hash.update(self.name.as_bytes());
+            hash.update(bytemuck::bytes_of(&desc.size));
+            layers.iter().for_each(|layer| hash.update(layer));
+            let image = commands.shared(hash.digest(), |commands| {
+                let image = Image::new(commands.device(), self.name, desc)?;
+                let layers: Vec<&[u8]> = layers.iter().map(Vec::as_slice).collect();
+                commands.upload_texture(&image, &layers)?;
+                Ok(image)
+            })?;
             commands.retired().replace(&mut self.image, Some(image));
         }
         Ok(())
     }
 
     pub fn descriptor(&self) -> Option<Descriptor> {
-        self.image.as_ref().map(Image::descriptor)
+        self.image.as_deref().map(Image::descriptor)
     }
 }

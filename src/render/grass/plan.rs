@@ -176,9 +176,9 @@ fn demand(
         last_m: frame.distance_m,
         near_m: species::near_m(species, plan),
         margin_m: tiles::reach_m(species, 1.0),
-        half_angle: match view.skip_culling {
+        half_angle: match view.skip_culling || view.camera.orthographic_m.is_some() {
             true => PI,
-            false => (0.5 * plan.frame.size_px.x as f32 / focal_px).atan(),
+            false => (0.5 * plan.frame.size_px.x as f32 * plan.frame.ray_right.length()).atan(),
         },
     };
     match frame.kind {

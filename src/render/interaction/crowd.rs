@@ -1,12 +1,12 @@
 //! Sorts bodies and their stamps into bins, so that each costs only the pixels and the ground near it.
 
-use glam::{IVec2, Vec2, Vec3, Vec4};
+use glam::{IVec2, Vec2, Vec3};
 
 use crate::gpu::shaders::{
     BODY_BIN_PX, BRUSH_M, Body, FIELD_SIDE, FIELD_TEXELS_PER_M, Frame, MAX_BODY_BLUR_M,
     SHADOW_BIN_M, SHADOW_BINS_SIDE, STAMP_BIN_TEXELS, Stamp,
 };
-use crate::render::frame::{Bins, Plan, project};
+use crate::render::frame::{Bins, Plan};
 
 /// Joins runs of bodies that lie close together into groups.
 pub fn group(bodies: &mut [Body]) {
@@ -38,25 +38,8 @@ fn groups(bodies: &[Body]) -> impl Iterator<Item = (usize, Vec3, f32)> {
 
 /// Each of these returns where its grid starts.
 pub fn bin_in_picture(bins: &mut Bins, bodies: &[Body], frame: &Frame) -> u32 {
-    let [x, y, w] = [0, 1, 3].map(|row| frame.clip_from_local.row(row));
-    let sides: [Vec4; 4] = [w + x, w - x, w + y, w - y].map(|it| it / it.truncate().length());
     for (index, center, radius_m) in groups(bodies) {
-        if sides
-            .iter()
-            .any(|side| side.dot(center.extend(1.0)) < -radius_m)
-        {
-            continue;
-        }
-        let (center_px, depth_m) = project(frame, &frame.clip_from_local, center);
-        // Off the axis a sphere is drawn out, and round the eye it may be anywhere.
-        let radius_px = match depth_m - radius_m {
-            nearest_m if nearest_m < frame.near_m => 1e12,
-            nearest_m => {
-                radius_m * frame.focal_px * center.distance(frame.eye) / (nearest_m * depth_m) + 1.0
-            }
-        };
-        let [low, high] = [-radius_px, radius_px].map(|it| (center_px + it) / BODY_BIN_PX as f32);
-        bins.add(index, low, high);
+        bins.add_sphere(index, frame, center.extend(radius_m), BODY_BIN_PX);
     }
     bins.finish_picture(frame.size_px, BODY_BIN_PX)
 }

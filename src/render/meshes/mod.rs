@@ -70,7 +70,8 @@ pub struct Meshes {
     held: Arc<Scenery>,
     pipelines: Pipelines,
     is_hybrid: bool,
-    geometry: Geometry,
+    /// `None` until the first frame.
+    geometry: Option<Arc<Geometry>>,
     scratch: Scratch,
     emitter_batches: EmitterBatches,
     lines: LinePass,
@@ -91,21 +92,19 @@ pub struct Meshes {
 impl Meshes {
     /// With nothing to draw.
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let (scenery, mut pending) = (Arc::<Scenery>::default(), Pending::default());
-        let (geometry, rock) = Self::stock(device, &scenery, &mut pending)?;
         Ok(Self {
-            held: scenery.clone(),
-            scenery,
+            held: Arc::default(),
+            scenery: Arc::default(),
             pipelines: Pipelines::new(),
             is_hybrid: false,
-            geometry,
+            geometry: None,
             scratch: Scratch::new(device, Sizes::default())?,
             emitter_batches: EmitterBatches::new(device, &[], false)?,
             lines: LinePass::new(),
-            rock,
+            rock: RockPages::new(0..0),
             maps: Maps::default(),
             site_revisions: Vec::new(),
-            pending,
+            pending: Pending::default(),
             frame: MeshFrame::zeroed(),
             instances: Vec::new(),
             tree_tiles: Vec::with_capacity(USUAL_TREE_TILES),
@@ -128,11 +127,10 @@ impl Meshes {
     }
 
     fn stock(
-        device: &Arc<Device>,
+        commands: &mut Commands,
         scenery: &Scenery,
         pending: &mut Pending,
-    ) -> Result<(Geometry, RockPages)> {
-        pending.meshlets.clear();
+    ) -> Result<Geometry> {
         let mut tables = scenery.library.tables();
         let models = tables.meshlet_count;
         let count = models
@@ -141,17 +139,17 @@ impl Meshes {
             } else {
                 0
             };
-        let limits = &device.limits;
+        let limits = &commands.device().limits;
         if count * MESHLET_VERTEX_BYTES > limits.max_storage_buffer_range as usize
             || tables.texture_count.max(tables.impostors.len())
                 > limits.max_image_array_layers as usize
         {
             return Err(Error::ModelsTooLarge);
         }
-        let geometry = Geometry::new(device, &mut tables, count)?;
+        let geometry = Geometry::new(commands, &scenery.library, &mut tables, count)?;
         pending.meshlets.append(&mut tables.meshlets);
         pending.tables = Some(tables);
-        Ok((geometry, RockPages::new(models as u32..count as u32)))
+        Ok(geometry)
     }
 
     /// Whether there is anything to draw. If not, no mesh pass runs.
@@ -181,9 +179,6 @@ impl Meshes {
         if !Arc::ptr_eq(scenery, &self.held) {
             self.adopt(commands, scenery)?;
         }
-        self.geometry.colors.upload(commands)?;
-        self.geometry.normals.upload(commands)?;
-        self.geometry.impostor_atlas.upload(commands)?;
         self.fit_scratch(commands, plan)?;
         if !self.any() {
             return Ok(());
@@ -213,10 +208,6 @@ impl Meshes {
             map_side,
             ..
         } = self.scratch.sizes;
-        let forward = frame
-            .ray_right
-            .normalize()
-            .cross(frame.ray_down.normalize());
         let ground_revision = pages
             .iter()
             .map(|page| page.revision)
@@ -224,7 +215,7 @@ impl Meshes {
         let outlook = Outlook {
             origin_m,
             eye_m,
-            forward,
+            forward: plan.cone().0,
             sun: frame.sun,
             ground_revision,
             is_still: !plan.has_changed && !plan.has_new_shaders,
@@ -269,9 +260,18 @@ impl Meshes {
         self.maps = Maps::default();
         let same_volumes = old.has_volumes == scenery.has_volumes;
         if !same_volumes || !Arc::ptr_eq(&old.library, &scenery.library) {
-            let (geometry, rock) = Self::stock(commands.device(), scenery, &mut self.pending)?;
-            commands.retired().replace(&mut self.geometry, geometry);
-            self.rock = rock;
+            self.pending.meshlets.clear();
+            let mut stock =
+                |commands: &mut Commands| Self::stock(commands, scenery, &mut self.pending);
+            // Rock follows the eye, and so is each view's own.
+            let geometry = match scenery.has_volumes {
+                true => Arc::new(stock(commands)?),
+                false => commands.shared(Arc::as_ptr(&scenery.library).addr() as u64, stock)?,
+            };
+            self.rock = RockPages::new(geometry.spare.clone());
+            commands
+                .retired()
+                .replace(&mut self.geometry, Some(geometry));
         }
         if !same_volumes || !Arc::ptr_eq(&old.placed, &scenery.placed) {
             let batches =
@@ -373,9 +373,7 @@ impl Meshes {
 
 impl Bindings for Meshes {
     fn get(&self, binding: Binding) -> Option<Descriptor> {
-        let Self {
-            geometry, scratch, ..
-        } = self;
+        let (geometry, scratch) = (self.geometry.as_deref()?, &self.scratch);
         Some(match binding {
             Binding::Emitters => self.emitter_batches.emitters.descriptor(),
             Binding::EmitterBatches => self.emitter_batches.table.descriptor(),

@@ -102,8 +102,8 @@ impl Meshes {
     /// Uploads what only the graphics queue touches.
     pub fn send(&mut self, commands: &mut Commands) -> Result<()> {
         commands.initialize(&self.scratch.sky_occlusion);
-        if self.any() {
-            commands.pass(c"mesh_upload", |commands| upload(commands, self))?;
+        if let Some(geometry) = self.geometry.as_deref().filter(|_| self.any()) {
+            commands.pass(c"mesh_upload", |commands| upload(commands, self, geometry))?;
         }
         self.lines.send(commands, &self.scenery.lines)?;
         self.pending.clear();
@@ -333,14 +333,14 @@ impl Meshes {
     }
 }
 
-fn upload(commands: &mut Commands, meshes: &Meshes) -> Result<()> {
+fn upload(commands: &mut Commands, meshes: &Meshes, geometry: &Geometry) -> Result<()> {
     let Geometry {
         meshlets,
         vertices,
         variants,
         mesh_materials,
         ..
-    } = &meshes.geometry;
+    } = geometry;
     let Scratch {
         frame,
         work,

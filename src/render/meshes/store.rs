@@ -1,19 +1,20 @@
 //! The buffers and images of the mesh passes. Only the graphics queue touches them, but for the
 //! textures, which are written once.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use ash::vk::Format;
 use glam::{IVec2, UVec2};
 
-use super::library::Tables;
+use super::library::{Library, Tables};
 use super::rock_pages::WINDOW_PAGES;
 use crate::gpu::shaders::{
     BLOCK_CAPACITY, IMPOSTOR_BEARINGS, IMPOSTOR_MIPS, IMPOSTOR_ROWS, IMPOSTOR_SIDE, Impostor,
     Instance, MESHLET_CAPACITY, MESHLET_SIZE, MeshFrame, MeshVertex, MeshWork, Meshlet, SitePage,
     VIEWS,
 };
-use crate::gpu::{Buffer, Device, Image, ImageDesc, Result, Sampling};
+use crate::gpu::{Buffer, Commands, Device, Image, ImageDesc, Result, Sampling};
 use crate::render::frame::Texture;
 
 pub const MESHLET_VERTEX_BYTES: usize = MESHLET_SIZE as usize * size_of::<MeshVertex>();
@@ -27,16 +28,29 @@ pub struct Geometry {
     pub colors: Texture,
     pub normals: Texture,
     pub impostor_atlas: Texture,
+    /// The meshlets that are left for rock.
+    pub spare: Range<u32>,
+    /// Views share it by the address of this, which must not come to mean another.
+    _library: Arc<Library>,
 }
 
 impl Geometry {
-    pub fn new(device: &Arc<Device>, tables: &mut Tables, meshlet_count: usize) -> Result<Self> {
+    /// Uploads the textures. The buffers are for the graphics queue to fill.
+    pub fn new(
+        commands: &mut Commands,
+        library: &Arc<Library>,
+        tables: &mut Tables,
+        meshlet_count: usize,
+    ) -> Result<Self> {
+        let device = commands.device();
         let texture = |name: &'static str, format: Format, encoded: &mut (u32, Vec<Vec<u8>>)| {
             let (side, layers) = std::mem::take(encoded);
             let desc = ImageDesc::texture(format, UVec2::splat(side)).array(layers.len() as u32);
             Texture::new(name, desc, layers)
         };
-        Ok(Self {
+        let mut geometry = Self {
+            spare: tables.meshlet_count as u32..meshlet_count as u32,
+            _library: library.clone(),
             meshlets: Buffer::new(device, "meshlets", meshlet_count * size_of::<Meshlet>())?,
             vertices: Buffer::new(
                 device,
@@ -52,7 +66,11 @@ impl Geometry {
             colors: texture("mesh colours", Format::R8G8B8A8_SRGB, &mut tables.colors),
             normals: texture("mesh normals", Format::R8G8B8A8_UNORM, &mut tables.normals),
             impostor_atlas: impostor_atlas(std::mem::take(&mut tables.impostors)),
-        })
+        };
+        geometry.colors.upload(commands)?;
+        geometry.normals.upload(commands)?;
+        geometry.impostor_atlas.upload(commands)?;
+        Ok(geometry)
     }
 }
 

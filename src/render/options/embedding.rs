@@ -3,6 +3,7 @@
 use ash::vk;
 use glam::{Vec2, Vec3};
 
+use super::SunShadow;
 use crate::Camera;
 use crate::render::Error;
 
@@ -31,7 +32,9 @@ impl Stage {
     }
 }
 
-/// How a perspective projection turns distance along the line of sight into depth.
+/// How a projection turns distance along the line of sight into depth. With an orthographic camera that
+/// is linear, the near plane may be at or behind the eye, and an infinite far plane is taken as
+/// [`Camera::ORTHOGRAPHIC_RANGE_M`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DepthRange {
     near_m: f32,
@@ -58,7 +61,23 @@ impl DepthRange {
         }
     }
 
-    /// The scale and offset that turn the renderer's own depth into this one.
+    /// The depth where nothing was drawn.
+    pub(in crate::render) fn far_depth(self) -> f32 {
+        f32::from(!self.is_reversed)
+    }
+
+    /// The scale and offset that turn the distance from an eye `advance_m` ahead into an orthographic depth.
+    pub(in crate::render) fn linear_scale_and_offset(self, advance_m: f32) -> (f32, f32) {
+        let far_m = if self.far_m.is_finite() {
+            self.far_m
+        } else {
+            Camera::ORTHOGRAPHIC_RANGE_M
+        };
+        let per_m = (2.0 * self.far_depth() - 1.0) / (far_m - self.near_m);
+        (per_m, self.far_depth() + per_m * (advance_m - far_m))
+    }
+
+    /// The scale and offset that turn the renderer's own depth into a perspective one.
     pub(in crate::render) fn scale_and_offset(self) -> (f32, f32) {
         let near_share = f64::from(self.near_m) / f64::from(self.far_m);
         let scale = f64::from(self.near_m) / f64::from(Camera::NEAR_M) / (1.0 - near_share);
@@ -141,6 +160,8 @@ pub struct Embedding {
     /// The light to shade with. Without it the scene's sky gives the light, exposed so that 0.18 is
     /// a middle grey.
     pub light: Option<Light>,
+    /// The shadows that the engine's objects cast from the sun.
+    pub sun_shadow: Option<SunShadow>,
 }
 
 impl Default for Embedding {
@@ -154,15 +175,18 @@ impl Default for Embedding {
             color: None,
             jitter_px: None,
             light: None,
+            sun_shadow: None,
         }
     }
 }
 
 impl Embedding {
-    pub(in crate::render) fn check(&self) -> Result<(), Error> {
+    pub(in crate::render) fn check(&self, camera: &Camera) -> Result<(), Error> {
         let DepthRange { near_m, far_m, .. } = self.depth_range;
         let is_light = |irradiance: Vec3| irradiance.is_finite() && irradiance.min_element() >= 0.0;
-        let problem = if !(near_m > 0.0 && far_m > near_m) {
+        let problem = if !((near_m > 0.0 || camera.orthographic_m.is_some() && near_m.is_finite())
+            && far_m > near_m)
+        {
             "the depth range is not valid; give a near plane above 0 and a far plane beyond it, also when depth is reversed"
         } else if self
             .jitter_px
@@ -173,10 +197,16 @@ impl Embedding {
             !(is_light(light.sun_irradiance) && is_light(light.sky_irradiance))
         }) {
             "the light is not valid; give irradiances that are finite and not negative"
-        } else if [self.depth, self.color]
-            .iter()
-            .flatten()
-            .any(|image| image.view == vk::ImageView::null())
+        } else if self.sun_shadow.is_some_and(|shadow| !shadow.is_valid()) {
+            "the shadow cascades are not valid; give one to four, each with an orthographic matrix"
+        } else if [
+            self.depth,
+            self.color,
+            self.sun_shadow.map(|shadow| shadow.image),
+        ]
+        .iter()
+        .flatten()
+        .any(|image| image.view == vk::ImageView::null())
         {
             "an input image has a null view; give `None` for an image that the engine lacks"
         } else {
@@ -191,7 +221,7 @@ impl Embedding {
 
     /// Whether the engine draws part of the picture, which may change unseen.
     pub(in crate::render) fn has_inputs(&self) -> bool {
-        self.depth.is_some() || self.color.is_some()
+        self.depth.is_some() || self.color.is_some() || self.sun_shadow.is_some()
     }
 
     /// The jitter, unless it is the renderer's to choose.

@@ -1,11 +1,15 @@
 //! What the caller chooses about a frame.
 
 mod embedding;
+mod lamp;
 mod overlays;
 mod quality;
+mod shadow;
 mod view;
 
 pub use embedding::{DepthRange, Embedding, InputImage, Light, Stage};
+pub use lamp::Lamp;
 pub use overlays::{Legend, Overlay, Overlays};
 pub use quality::{Preset, preset};
+pub use shadow::{ShadowTarget, SunShadow};
 pub use view::{Raster, View};

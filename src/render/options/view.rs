@@ -1,11 +1,11 @@
 //! What the caller says about each frame.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
-use super::Overlays;
+use super::{Lamp, Overlays};
 use crate::Camera;
 use crate::render::Error;
-use crate::scene::Sun;
+use crate::scene::{MAX_LAMPS, Sun};
 use crate::world::{Body, WindSource};
 
 /// Which rasterisers draw the grass.
@@ -32,6 +32,8 @@ pub struct View<'a> {
     pub sun: Option<Sun>,
     /// Bodies besides the scene's movers. Keep each at the same index from frame to frame.
     pub bodies: &'a [Body],
+    /// Up to 1,024 lights besides the scene's.
+    pub lamps: &'a [Lamp],
     /// Local wind besides that of events, of which the nearest 16 in view are felt. Keep each at the
     /// same index from frame to frame. Queries know nothing of them.
     pub winds: &'a [WindSource],
@@ -59,6 +61,7 @@ impl View<'_> {
             time_s,
             sun: None,
             bodies: &[],
+            lamps: &[],
             winds: &[],
             probes: &[],
             raster: Raster::default(),
@@ -83,6 +86,17 @@ impl View<'_> {
             "the camera is not valid; keep it within 100,000 km of the origin, with a unit orientation"
         } else if !(1.0..=170.0).contains(&camera.fov_deg) {
             "the camera's field of view is not valid; choose 1 to 170 degrees"
+        } else if !(camera.shift.abs().cmple(Vec2::splat(100.0)).all()
+            && camera.aspect.is_none_or(|it| (0.01..=100.0).contains(&it)))
+        {
+            "the camera's view is not valid; give a shift of at most 100, and an aspect from 0.01 to 100"
+        } else if camera
+            .orthographic_m
+            .is_some_and(|it| !(0.1..=4000.0).contains(&it))
+        {
+            "the orthographic view is not valid; give a height from 0.1 to 4,000 metres"
+        } else if self.lamps.len() > MAX_LAMPS || !self.lamps.iter().all(Lamp::is_valid) {
+            "the lamps are not valid; give at most 1,024, with finite places, no intensity or range below 0, and angles up to 360 degrees"
         } else if !self.time_s.is_finite() {
             "the time is not finite; give it in seconds"
         } else if self.sun.as_ref().is_some_and(|sun| !sun.is_valid()) {

@@ -9,9 +9,10 @@ mod swarm;
 
 use std::sync::Arc;
 
-use self::swarm::Swarm;
+use self::swarm::{Mote, Swarm};
 use super::frame::{Bins, Plan, Table, Uniform};
 use super::interaction::Interaction;
+use super::lamps;
 use super::shading::{Shading, Surfaces};
 use crate::gpu::Access::{ComputeRead, ComputeWrite};
 use crate::gpu::Everything;
@@ -19,7 +20,7 @@ use crate::gpu::shaders::{
     self, Binding, PARTICLE_BIN_PX, PARTICLE_GROUP, Particle, ParticleFrame,
 };
 use crate::gpu::{Bindings, Commands, Descriptor, Device, Inputs, Kernel, Result};
-use crate::scene::Scene;
+use crate::scene::{self, Scene};
 use crate::world::simulation::marks::Field;
 
 /// The nearest so many are drawn.
@@ -63,11 +64,11 @@ impl Particles {
             let swarm = &mut Swarm::new(plan, &mut self.particles);
             fire::add(swarm, &field.tiles);
             drift::add(swarm, &scene.wind, interaction.wind_sources());
+            (scene.lights.iter()).for_each(|lamp| add_glow(swarm, lamp));
         }
         (self.particles).sort_unstable_by(|a, b| a.depth_m.total_cmp(&b.depth_m));
         self.particles.truncate(MAX_PARTICLES);
-        let any = !self.particles.is_empty();
-        if any {
+        if !self.particles.is_empty() {
             self.bins.words.clear();
             for (index, particle) in self.particles.iter().enumerate() {
                 let reach_px = swarm::reach_px(particle);
@@ -78,11 +79,15 @@ impl Particles {
             self.bins
                 .finish_picture(plan.frame.size_px, PARTICLE_BIN_PX);
         }
+        let moves = self
+            .particles
+            .iter()
+            .any(|it| it.age_s != 0.0 || it.kind != shaders::PARTICLE_SPARK);
         let has_moved = std::mem::replace(&mut self.time_s, plan.time_s) != plan.time_s;
         self.uniform.set(ParticleFrame {
             count: self.particles.len() as u32,
-            step_s: if any { plan.step_s } else { 0.0 },
-        }) || any && has_moved
+            step_s: if moves { plan.step_s } else { 0.0 },
+        }) || moves && has_moved
     }
 
     pub fn upload(&mut self, commands: &mut Commands, plan: &Plan) -> Result<()> {
@@ -112,6 +117,20 @@ impl Particles {
             commands.dispatch_over(&self.composite, &[], inputs, shading.radiance().size())
         })
     }
+}
+
+/// A lamp is far brighter than any picture can show, so its glow does not follow its intensity.
+fn add_glow(swarm: &mut Swarm, keys: &scene::Lamp) {
+    const BRIGHTNESS: f32 = 40.0;
+    let position = lamps::standing(keys, swarm.plan).position - swarm.plan.lens.origin.as_dvec3();
+    let glow = Mote {
+        kind: shaders::PARTICLE_SPARK,
+        radius_m: keys.glow,
+        color: keys.color.linear() * BRIGHTNESS,
+        opacity: f32::from(keys.glow > 0.0 && keys.intensity > 0.0),
+        ..Mote::default()
+    };
+    swarm.add(glow, |_| position.as_vec3());
 }
 
 impl Bindings for Particles {

@@ -54,13 +54,14 @@ impl<'a> Swarm<'a> {
         const FAINTEST: f32 = 0.004;
         let frame = &self.plan.frame;
         let position = path(mote.age_s);
-        let (center_px, depth_m) = project(frame, &frame.clip_from_local, position);
+        let (center_px, w) = project(frame, &frame.clip_from_local, position);
+        let depth_m = frame.forward.dot(position - frame.eye) + frame.setback_m;
         // What is about to pass the eye fades, before it can fill the picture.
         let mut opacity = mote.opacity * smoothstep(0.5, 2.0, (depth_m - 0.2) / mote.radius_m);
         if opacity < FAINTEST {
             return;
         }
-        let radius_px = mote.radius_m * frame.focal_px / depth_m;
+        let radius_px = mote.radius_m * frame.focal_px / w;
         let (previous_px, _) = project(
             frame,
             &frame.previous_clip_from_local,

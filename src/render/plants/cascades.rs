@@ -34,17 +34,13 @@ pub fn aim(plan: &Plan) -> PlantFrame {
     aimed.grid_side = side / CELL_TEXELS;
 
     // The least sphere round the part of the view within a distance of 1.
-    let half_angle = (0.5 * frame.size_px.as_vec2().length() / frame.focal_px).atan();
+    let (forward, half_angle) = plan.cone();
     let (sine, cosine) = half_angle.sin_cos();
     let (ahead, radius) = if sine > cosine {
         (cosine, sine)
     } else {
         (0.5 / cosine, 0.5 / cosine)
     };
-    let forward = frame
-        .ray_right
-        .normalize()
-        .cross(frame.ray_down.normalize());
     let origin_m = frame.origin.as_dvec3();
     for (index, (cascade, grid)) in (0..).zip(aimed.cascades.iter_mut().zip(&mut aimed.leaf_grids))
     {

@@ -12,8 +12,8 @@ use glam::{DVec2, UVec2};
 
 use super::frame::{InFlight, Plan};
 use super::schedule::Features;
-use super::{Embedding, Error, Outputs, Stats, View};
-use crate::gpu::{self, Device, DeviceHandles, Image, Retired};
+use super::{Embedding, Error, Outputs, ShadowTarget, Stats, View};
+use crate::gpu::{self, Device, DeviceHandles, Image, Retired, Shared};
 use crate::world::World;
 
 /// Draws a [`World`].
@@ -24,6 +24,7 @@ pub struct Renderer {
     /// Held for the host that made it, if one did. First, since dropping it waits for the GPU.
     pub(crate) tether: Option<Arc<dyn Any + Send + Sync>>,
     device: Arc<Device>,
+    shared: Arc<Shared>,
     world: World,
     plan: Plan,
     features: Features,
@@ -148,10 +149,48 @@ impl Renderer {
         compute: vk::CommandBuffer,
         graphics: vk::CommandBuffer,
     ) -> Result<Outputs, Error> {
-        embedding.check()?;
+        embedding.check(&view.camera)?;
         // SAFETY: the caller's promises.
         let outputs = unsafe { self.record_frame(view, Some(embedding), compute, graphics) }?;
         Ok(outputs.expect("an embedded frame has outputs"))
+    }
+
+    /// Draws the trees, rock and meshes of the frame that was last recorded into one of the engine's shadow
+    /// maps of the sun, beside what is there. It begins and ends with a full memory barrier, and leaves state
+    /// changed as [`Self::record`] does.
+    ///
+    /// # Safety
+    /// - `graphics` is recording, outside any render pass. It follows that frame's graphics commands, and the
+    ///   semaphore or fence that says the frame has finished waits for it too.
+    /// - The target is as [`ShadowTarget`] describes, and lives until then.
+    #[allow(unsafe_code)]
+    pub unsafe fn record_shadow(
+        &mut self,
+        target: &ShadowTarget,
+        graphics: vk::CommandBuffer,
+    ) -> Result<(), Error> {
+        let invalid = |problem: &str| Err(Error::Invalid(problem.into()));
+        let Some(last) = self.plan.number.checked_sub(1) else {
+            return invalid("there is no frame to take shadows from; record one first");
+        };
+        if !target.is_valid()
+            || target.size.max_element() > self.device.limits.max_framebuffer_width
+        {
+            return invalid(
+                "the shadow map is not valid; give a view with a depth format, its size, and an orthographic matrix",
+            );
+        }
+        let index = (last % self.in_flight.len() as u64) as usize;
+        // SAFETY: the caller's promise.
+        let commands = &mut unsafe { self.in_flight[index].graphics.resume(graphics) };
+        Ok(
+            (self.features.caster).record(
+                commands,
+                &self.plan,
+                self.features.surfaces(),
+                target,
+            )?,
+        )
     }
 
     /// With no embedding it records nothing that only an engine needs.

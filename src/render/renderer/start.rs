@@ -7,7 +7,7 @@ use std::thread::Builder;
 use glam::UVec2;
 
 use super::Renderer;
-use crate::gpu::{self, Device, Retired};
+use crate::gpu::{self, Device, Retired, Shared};
 use crate::render::frame::{InFlight, Plan};
 use crate::render::meshes::Scenery;
 use crate::render::schedule::Features;
@@ -29,29 +29,75 @@ impl Renderer {
         let [world, shared] = [world.clone(), world.clone()];
         let making = (Builder::new().name("sward-start".into())).spawn(move || make(&shared));
         move |device, frames_in_flight, size| {
-            let mut features = Features::new(&device, size)?;
-            let (scenery, community, materials) = match making {
+            let features = Features::new(&device, size)?;
+            let assets = match making {
                 Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
                 Err(_) => make(&world),
             }?;
-            features.meshes.set_scenery(scenery);
-            features.grass.set_community(community);
-            features.terrain.set_materials(materials);
-            features.set_world(Some(&world), &world)?;
-            Ok(Self {
-                tether: None,
-                world,
-                plan,
-                features,
-                in_flight: (0..frames_in_flight.max(1))
-                    .map(|index| InFlight::new(&device, index))
-                    .collect::<gpu::Result<_>>()?,
-                retired: Retired::default(),
-                stats: Stats::default(),
-                previous_stats: Stats::default(),
+            Self::of(
                 device,
-            })
+                Arc::default(),
+                frames_in_flight,
+                world,
+                (plan, features),
+                assets,
+            )
         }
+    }
+
+    /// A renderer for another view of the same world, such as a second eye or half of a split screen. The two
+    /// share their chunks, models, textures and marks; each has its own window of ground, shadows and history.
+    ///
+    /// # Safety
+    /// As for [`Self::new`]. The frames of all the views are submitted in the order in which they were recorded.
+    #[allow(unsafe_code)]
+    pub unsafe fn new_view(&self, size: UVec2) -> Result<Self, Error> {
+        let (world, scene) = (&self.world, self.world.scene());
+        let assets = (
+            self.features
+                .meshes
+                .scenery()
+                .following(Some(world), world)?,
+            self.features.grass.community().following(scene)?,
+            Materials::load(scene)?,
+        );
+        let own = (Plan::new(world), Features::new(&self.device, size)?);
+        Self::of(
+            self.device.clone(),
+            self.shared.clone(),
+            self.in_flight.len(),
+            world.clone(),
+            own,
+            assets,
+        )
+    }
+
+    fn of(
+        device: Arc<Device>,
+        shared: Arc<Shared>,
+        frames_in_flight: usize,
+        world: World,
+        (plan, mut features): (Plan, Features),
+        (scenery, community, materials): (Scenery, Community, Materials),
+    ) -> Result<Self, Error> {
+        features.meshes.set_scenery(scenery);
+        features.grass.set_community(community);
+        features.terrain.set_materials(materials);
+        features.set_world(Some(&world), &world)?;
+        Ok(Self {
+            tether: None,
+            world,
+            plan,
+            features,
+            in_flight: (0..frames_in_flight.max(1))
+                .map(|index| InFlight::new(&device, index, &shared))
+                .collect::<gpu::Result<_>>()?,
+            retired: Retired::default(),
+            stats: Stats::default(),
+            previous_stats: Stats::default(),
+            device,
+            shared,
+        })
     }
 }
 

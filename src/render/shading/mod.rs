@@ -121,6 +121,7 @@ impl Shading {
         self.uniform.set(ShadingFrame {
             contact_shadow_steps: plan.preset.contact_shadow_steps,
             canopy_facings: plan.preset.canopy_facings,
+            has_engine_shadow: plan.embedding.sun_shadow.is_some().into(),
         });
         self.uniform.upload(commands, plan)
     }

@@ -52,7 +52,10 @@ fn a_world_is_written_in_the_earliest_version_that_holds_it() {
         ("terrain.erosion = {}".into(), 2),
         ("events = [{}]".into(), 2),
         ("movers = [{ path = [[0, 0], [1, 1]] }]".into(), 1),
-        ("movers = [{ path = [[0, 0], [1, 1]], count = 2 }]".into(), 2),
+        (
+            "movers = [{ path = [[0, 0], [1, 1]], count = 2 }]".into(),
+            2,
+        ),
         ("scatter.copse.model = 'oak'".into(), 1),
         ("scatter.copse.model = 'birch'".into(), 2),
         ("materials.scree = {}".into(), 2),

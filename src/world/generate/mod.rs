@@ -52,7 +52,7 @@ use super::chunk::{FINEST_STEP_LOG2, FINEST_TREE_LEVEL};
 use super::quadtree::{FINE_LEVELS, LEVELS, REACH_M, spacing_m};
 use super::shape::Rect;
 use super::{Chunk, ChunkKey, ChunkSource, Error, HeightSource};
-use crate::scene::Scene;
+use crate::scene::{Scene, Shape};
 
 /// More threads than this gain little: all the ground in view is about a second of work.
 const MAX_THREADS: usize = 12;
@@ -68,6 +68,22 @@ pub(super) fn same_ground(a: &Scene, b: &Scene) -> bool {
         && a.volumes == b.volumes
         && site_keys(a) == site_keys(b)
         && wood_keys(a) == wood_keys(b)
+}
+
+/// The area outside which the two scenes give the same chunks, if they differ only in what they exclude.
+pub(super) fn area_excluded_anew(a: &Scene, b: &Scene) -> Option<Rect> {
+    /// Trees keep this far from what is excluded.
+    const CLEARANCE_M: f64 = 16.0;
+    let like_a = Scene {
+        exclude: a.exclude.clone(),
+        ..b.clone()
+    };
+    let only_in = |a: &Scene, b: &Scene| {
+        let shapes = a.exclude.iter().filter(|shape| !b.exclude.contains(shape));
+        shapes.map(Shape::bounds).fold(Rect::EMPTY, Rect::union)
+    };
+    (a.settlement.is_none() && same_ground(a, &like_a))
+        .then(|| only_in(a, b).union(only_in(b, a)).grown(CLEARANCE_M))
 }
 
 fn allowed_fine_levels(scene: &Scene) -> usize {
@@ -94,7 +110,7 @@ impl Generator {
         maps: &mut MapReader,
         progress: &dyn Fn(f32),
     ) -> Result<Self, Error> {
-        let mut land = Land::new(scene, base, maps, progress)?;
+        let mut land = Land::new(scene, base.clone(), maps, progress)?;
         let (layout, ruled) = settlement::settle(scene, &mut land, maps)?.unzip();
         let scene = ruled.as_ref().unwrap_or(scene);
         let volumes = Volumes::new(scene, &land, maps)?;
@@ -102,7 +118,7 @@ impl Generator {
             // A change of shape reaches far beyond its pixels: roads follow it, and crests dry out.
             maps.repainted = Rect::EVERYWHERE;
         }
-        let surface = Surface::new(scene, maps)?;
+        let surface = Surface::new(scene, base, maps)?;
         let mut details = Details::new(allowed_fine_levels(scene), volumes.footprints());
         land.add_details(&mut details);
         surface.add_details(&mut details);

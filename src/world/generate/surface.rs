@@ -1,5 +1,7 @@
 //! What lies and grows on the ground: materials, species, colour and stature.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3, Vec4};
 
 use super::details::Details;
@@ -13,7 +15,7 @@ use crate::math::smoothstep;
 use crate::scene::{Color, MAX_SCENE_SPECIES, MapImage, Material, Rule, Scene, Shape};
 use crate::world::chunk::{MaterialWeights, SpeciesWeights, TreeWeights, UNIT_GAIN};
 use crate::world::shape::Rect;
-use crate::world::{Chunk, Error, GroundSample};
+use crate::world::{Chunk, Error, GroundSample, HeightSource};
 
 /// The height of the last grass before bare ground, as a share of its full height.
 const FRINGE_STATURE: f32 = 0.4;
@@ -85,6 +87,8 @@ pub struct Surface {
     /// Where the species map chooses the species with this index.
     painted: Vec<(usize, Map)>,
     density_map: Option<Map>,
+    /// What the scene's keys are applied to, which may have a density of its own.
+    base: Option<Arc<dyn HeightSource>>,
     height_map: Option<Map>,
     tint_maps: Vec<Map>,
     exclude: Shapes,
@@ -92,7 +96,11 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn new(scene: &Scene, maps: &mut MapReader) -> Result<Self, Error> {
+    pub fn new(
+        scene: &Scene,
+        base: Option<Arc<dyn HeightSource>>,
+        maps: &mut MapReader,
+    ) -> Result<Self, Error> {
         let keys = SurfaceKeys::of(scene);
         let [density_map, height_map, species_map] = &keys.maps;
         let seed = |kind, name| reseed_by_name(reseed(scene.seed, kind), name);
@@ -101,6 +109,7 @@ impl Surface {
             species: Vec::new(),
             hosts: keys.hosts.clone(),
             painted: Vec::new(),
+            base,
             density_map: maps.open_optional(density_map, Channel::Factor)?,
             height_map: maps.open_optional(height_map, Channel::Gain)?,
             tint_maps: Vec::new(),
@@ -196,6 +205,10 @@ impl Surface {
 
             let mut density = vigor * (1.0 - excluded.coverage(site.point_m));
             density *= self.density_map.as_ref().map_or(1.0, map_at);
+            if let Some(base) = self.base.as_ref().filter(|_| density > 0.0) {
+                let own = base.density(site.point_m.x, site.point_m.y, span.step_m);
+                density *= if own > 0.0 { own.min(1.0) } else { 0.0 };
+            }
 
             // Only living ground turns from green to yellow; the rest just lightens and darkens.
             let drift = drifts[site.index];

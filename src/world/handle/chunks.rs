@@ -1,7 +1,8 @@
-//! Loads the chunks that queries need, and keeps the latest.
+//! Loads chunks. It keeps the latest that queries needed, and finds those that a view still holds.
 
+use std::collections::{HashMap, VecDeque};
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, PoisonError};
+use std::sync::{Arc, MutexGuard, PoisonError, Weak};
 
 use glam::DVec2;
 
@@ -17,7 +18,44 @@ const CACHED_CHUNKS: usize = 64;
 /// The chunks over one point, each in the place of its depth.
 type Stack = [Option<(ChunkKey, Arc<Chunk>)>; 1 + FINE_LEVELS];
 
+#[derive(Default)]
+pub(super) struct Cache {
+    /// The most recently used first.
+    recent: VecDeque<(ChunkKey, Option<Arc<Chunk>>)>,
+    resident: HashMap<ChunkKey, Weak<Chunk>>,
+    /// The edits whose chunks have been dropped.
+    edits: u64,
+}
+
 impl World {
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        let mut cache = (self.ground.cache.lock()).unwrap_or_else(PoisonError::into_inner);
+        for area in self.edits_since(&mut cache.edits) {
+            cache.recent.retain(|(key, _)| !key.feels(area));
+            cache.resident.retain(|key, _| !key.feels(area));
+        }
+        cache
+    }
+
+    /// Loads a chunk for a view, with one try, unless another view has it.
+    pub(in crate::world) fn load_shared(&self, key: ChunkKey) -> Result<Option<Arc<Chunk>>, Error> {
+        let cache = self.cache();
+        if let Some(chunk) = cache.resident.get(&key).and_then(Weak::upgrade) {
+            return Ok(Some(chunk));
+        }
+        let edits = cache.edits;
+        drop(cache);
+        let chunk = load_checked(&*self.ground.source, key)?.map(Arc::new);
+        let mut cache = self.cache();
+        if let Some(chunk) = chunk.as_ref().filter(|_| cache.edits == edits) {
+            if cache.resident.len() == cache.resident.capacity() {
+                cache.resident.retain(|_, chunk| chunk.strong_count() > 0);
+            }
+            cache.resident.insert(key, Arc::downgrade(chunk));
+        }
+        Ok(chunk)
+    }
+
     /// The chunk of `level` that holds a point, or the finest above it that the source has.
     pub(in crate::world) fn chunk_at(
         &self,
@@ -64,12 +102,8 @@ impl World {
         if self.ground.source.patience().is_zero() {
             return true;
         }
-        let cache = self
-            .ground
-            .cache
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let find = |key: ChunkKey| cache.iter().find(|entry| entry.0 == key);
+        let cache = self.cache();
+        let find = |key: ChunkKey| cache.recent.iter().find(|entry| entry.0 == key);
         let is_cached = (level..LEVELS)
             .map_while(|level| find(ChunkKey::containing(level, point_m)))
             .find_map(|entry| entry.1.as_deref())
@@ -127,23 +161,20 @@ impl World {
     }
 
     fn cached(&self, key: ChunkKey) -> Result<Option<Arc<Chunk>>, Error> {
-        let lock = || {
-            self.ground
-                .cache
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        let mut cache = lock();
-        if let Some(index) = cache.iter().position(|entry| entry.0 == key) {
-            cache.make_contiguous()[..=index].rotate_right(1);
-            return Ok(cache[0].1.clone());
+        let mut cache = self.cache();
+        if let Some(index) = cache.recent.iter().position(|entry| entry.0 == key) {
+            cache.recent.make_contiguous()[..=index].rotate_right(1);
+            return Ok(cache.recent[0].1.clone());
         }
         // Other threads' queries go on while this one loads.
+        let edits = cache.edits;
         drop(cache);
         let chunk = self.load(key)?.map(Arc::new);
-        let mut cache = lock();
-        cache.truncate(CACHED_CHUNKS - 1);
-        cache.push_front((key, chunk.clone()));
+        let mut cache = self.cache();
+        if cache.edits == edits {
+            cache.recent.truncate(CACHED_CHUNKS - 1);
+            cache.recent.push_front((key, chunk.clone()));
+        }
         Ok(chunk)
     }
 }

@@ -1,19 +1,21 @@
 //! A scene joined to the source of its ground.
 
 mod chunks;
+mod edits;
 
-use std::collections::VecDeque;
 use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use glam::DVec2;
 
-use super::generate::{Generator, Images, Layout, MapReader, same_ground};
+use self::chunks::Cache;
+use self::edits::{Edits, Remembered};
+use super::generate::{Generator, Images, Layout, MapReader, area_excluded_anew, same_ground};
 use super::retry::Complaints;
 use super::shape::Rect;
 use super::simulation::marks::Timeline;
-use super::{Chunk, ChunkKey, ChunkSource, Error, HeightSource};
+use super::{ChunkSource, Error, HeightSource};
 use crate::import::FileStamp;
 use crate::import::height::HeightFile;
 use crate::scene::{Scene, Terrain};
@@ -36,13 +38,12 @@ struct Ground {
     /// How many levels of fine ground the source has.
     fine_levels: usize,
     images: Images,
-    /// The ground that this was made from by repainting images, and the area where they differ.
+    /// The ground that this was made from by repainting images or changing `exclude`, and the area where they differ.
     repainted: (Weak<Ground>, Rect),
     complaints: Complaints,
     /// Whether a thread is loading a chunk for a query that did not wait.
     is_fetching: AtomicBool,
-    /// The most recently used first.
-    cache: Mutex<VecDeque<(ChunkKey, Option<Arc<Chunk>>)>>,
+    cache: Mutex<Cache>,
 }
 
 /// What the scene's keys are applied to.
@@ -53,9 +54,9 @@ enum Origin {
     /// `terrain.file`.
     File(Arc<HeightFile>, FileStamp),
     /// The caller's heights.
-    Heights(Arc<dyn HeightSource>),
+    Heights(Arc<Remembered>, Arc<Edits>),
     /// Finished chunks, on which the keys have no effect.
-    Chunks(Arc<dyn ChunkSource>),
+    Chunks(Arc<dyn ChunkSource>, Arc<Edits>),
 }
 
 impl World {
@@ -84,7 +85,7 @@ impl World {
         };
         let origin = Origin::open(&scene, &|share| progress(share * reading))?;
         let eroding = |share| progress(reading + share * (1.0 - reading));
-        Self::new(scene, origin, &Images::default(), Weak::new(), &eroding)
+        Self::new(scene, origin, &Images::default(), None, &eroding)
     }
 
     /// A world on the caller's own heights, which take the place of `terrain.file`.
@@ -95,9 +96,9 @@ impl World {
         scene.validate()?;
         Self::new(
             scene,
-            Origin::Heights(heights),
+            Origin::Heights(Arc::new(Remembered::new(heights)), Arc::default()),
             &Images::default(),
-            Weak::new(),
+            None,
             &|_| {},
         )
     }
@@ -112,16 +113,16 @@ impl World {
         scene.validate()?;
         Self::new(
             scene,
-            Origin::Chunks(source),
+            Origin::Chunks(source, Arc::default()),
             &Images::default(),
-            Weak::new(),
+            None,
             &|_| {},
         )
     }
 
     /// This world under a changed scene. Chunks are kept unless the change alters the ground, and
-    /// only files that are new or changed are read. Where an image has been repainted on disk, a
-    /// renderer remakes just the chunks under the changed pixels. Marks that were made are kept.
+    /// only files that are new or changed are read. Where an image has been repainted on disk, or
+    /// `exclude` has changed, a renderer remakes just the chunks there. Marks that were made are kept.
     ///
     /// # Errors
     /// As for [`Self::open`].
@@ -133,10 +134,10 @@ impl World {
             Origin::File(_, stamp) => {
                 stamp.is_fresh() && file_keys(&scene) == file_keys(&self.scene)
             }
-            Origin::Heights(_) | Origin::Chunks(_) => true,
+            Origin::Heights(..) | Origin::Chunks(..) => true,
         };
         let same_keys = same_origin && same_ground(&scene, &self.scene);
-        if matches!(origin, Origin::Chunks(_)) || same_keys && images.are_fresh() {
+        if matches!(origin, Origin::Chunks(..)) || same_keys && images.are_fresh() {
             return Ok(Self::on(self.ground.clone(), scene).marked_as(self));
         }
         let origin = if same_origin {
@@ -144,12 +145,39 @@ impl World {
         } else {
             Origin::open(&scene, &|_| {})?
         };
-        let alike = if same_keys {
-            Arc::downgrade(&self.ground)
-        } else {
-            Weak::new()
-        };
+        let changed = area_excluded_anew(&self.scene, &scene).or(same_keys.then_some(Rect::EMPTY));
+        let alike = changed
+            .filter(|_| same_origin)
+            .map(|area| (Arc::downgrade(&self.ground), area));
         Ok(Self::new(scene, origin, images, alike, &|_| {})?.marked_as(self))
+    }
+
+    /// Says that the caller's heights or density, or its chunks, have changed between two corners, as X and Z.
+    /// Only the samples there are asked for again. Renderers and queries of this world follow, and so do those of
+    /// every world that it shares its source with through [`Self::with_scene`].
+    ///
+    /// # Errors
+    /// When a corner is not finite, or the world was not made by [`Self::with_heights`] or [`Self::with_source`].
+    pub fn invalidate(&self, corner_m: DVec2, opposite_m: DVec2) -> Result<(), Error> {
+        let invalid = |problem: &str| Error::Invalid(problem.into());
+        let edits = (self.ground.origin.edits())
+            .ok_or_else(|| invalid("this world's ground is its scene's own; change the scene, or grow it on your heights"))?;
+        if !(corner_m.is_finite() && opposite_m.is_finite()) {
+            return Err(invalid(
+                "the area that changed is not valid; give two finite corners",
+            ));
+        }
+        let area = Rect::around([corner_m, opposite_m]);
+        if let Origin::Heights(heights, _) = &self.ground.origin {
+            heights.forget(area);
+        }
+        edits.add(area);
+        Ok(())
+    }
+
+    /// The areas of the edits after the first `seen`, which is moved on to count them too.
+    pub(in crate::world) fn edits_since(&self, seen: &mut u64) -> Vec<Rect> {
+        (self.ground.origin.edits()).map_or_else(Vec::new, |edits| edits.since(seen))
     }
 
     /// A fire that is under way goes on under new weather, but is worked out again for new events
@@ -167,12 +195,12 @@ impl World {
         self.timeline.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The scene has been validated. `alike` is a ground with the same keys, if there is one.
+    /// The scene has been validated. `alike` is a ground whose keys differ only in an area, if there is one.
     fn new(
         scene: Scene,
         origin: Origin,
         earlier: &Images,
-        alike: Weak<Ground>,
+        alike: Option<(Weak<Ground>, Rect)>,
         progress: &dyn Fn(f32),
     ) -> Result<Self, Error> {
         let mut maps = MapReader {
@@ -190,10 +218,11 @@ impl World {
         let source = match origin.clone() {
             Origin::Plain => generator(None)?,
             Origin::File(file, _) => generator(Some(file))?,
-            Origin::Heights(heights) => generator(Some(heights))?,
-            Origin::Chunks(source) => source,
+            Origin::Heights(heights, _) => generator(Some(heights))?,
+            Origin::Chunks(source, _) => source,
         };
-        let (images, repainted) = (maps.opened, (alike, maps.repainted));
+        let (alike, changed) = alike.unwrap_or((Weak::new(), Rect::EVERYWHERE));
+        let (images, repainted) = (maps.opened, (alike, changed.union(maps.repainted)));
         let ground = Ground {
             origin,
             source,
@@ -287,6 +316,13 @@ impl Origin {
         let stamp = FileStamp::of(path);
         let file = HeightFile::open(path, &scene.terrain, scene.seed, progress)?;
         Ok(Self::File(Arc::new(file), stamp))
+    }
+
+    fn edits(&self) -> Option<&Edits> {
+        match self {
+            Self::Heights(_, edits) | Self::Chunks(_, edits) => Some(edits),
+            _ => None,
+        }
     }
 
     fn height_file(&self) -> Option<&HeightFile> {

@@ -5,8 +5,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::bounds::Blocks;
 use super::rock::PackedRock;
-use crate::world::source::load_checked;
-use crate::world::{Chunk, ChunkKey, ChunkSource, Error};
+use crate::world::{Chunk, ChunkKey, Error, World};
 
 /// Bounds the threads, whatever a source asks for.
 const MAX_THREADS: usize = 64;
@@ -33,7 +32,7 @@ pub struct Queue {
     pub outcomes: Vec<Outcome>,
     /// Keys being loaded, each with its source's epoch.
     pub running: Vec<(ChunkKey, u64)>,
-    source: Arc<dyn ChunkSource>,
+    source: World,
     concurrency: usize,
     epoch: u64,
     closed: bool,
@@ -53,7 +52,7 @@ pub struct Loader {
 
 impl Loader {
     /// A pool for the source of epoch 1.
-    pub fn new(source: &Arc<dyn ChunkSource>) -> Self {
+    pub fn new(source: &World) -> Self {
         let queue = Mutex::new(Queue {
             requests: Vec::new(),
             outcomes: Vec::new(),
@@ -74,8 +73,8 @@ impl Loader {
     }
 
     /// Drops all requests, and takes later ones to `source`.
-    pub fn set_source(&mut self, source: &Arc<dyn ChunkSource>, epoch: u64) {
-        let concurrency = source.concurrency().clamp(1, MAX_THREADS);
+    pub fn set_source(&mut self, source: &World, epoch: u64) {
+        let concurrency = source.source().concurrency().clamp(1, MAX_THREADS);
         let mut queue = self.shared.lock();
         queue.requests.clear();
         (queue.source, queue.concurrency, queue.epoch) = (source.clone(), concurrency, epoch);
@@ -146,7 +145,7 @@ impl Shared {
             let (source, epoch) = (queue.source.clone(), queue.epoch);
             queue.running.push((key, epoch));
             drop(queue);
-            let result = load(&*source, key);
+            let result = load(&source, key);
             drop(source);
             queue = self.lock();
             queue.running.retain(|&entry| entry != (key, epoch));
@@ -165,15 +164,14 @@ impl Queue {
 }
 
 /// A panic in a host's source becomes an error, so that nobody waits for the chunk for ever.
-fn load(source: &dyn ChunkSource, key: ChunkKey) -> Result<Option<Box<Loaded>>, Error> {
+fn load(source: &World, key: ChunkKey) -> Result<Option<Box<Loaded>>, Error> {
     let panicked = |_| Error::Invalid(format!("the source of the ground panicked on {key:?}"));
-    let chunk =
-        catch_unwind(AssertUnwindSafe(|| load_checked(source, key))).map_err(panicked)??;
+    let chunk = catch_unwind(AssertUnwindSafe(|| source.load_shared(key))).map_err(panicked)??;
     Ok(chunk.map(|chunk| {
         Box::new(Loaded {
             rock: PackedRock::of(&chunk.features.rock, key).map(Arc::new),
             blocks: Blocks::of(&chunk),
-            chunk: Arc::new(chunk),
+            chunk,
         })
     }))
 }

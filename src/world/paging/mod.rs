@@ -26,7 +26,7 @@ use self::publish::next_revision;
 pub(crate) use self::rock::PackedRock;
 pub(crate) use self::window::WANTED_CELLS;
 use self::window::{Slots, WINDOW_PAGES, Window};
-use super::quadtree::{ALL_LEVELS, LEVELS, REACH_M};
+use super::quadtree::{ALL_LEVELS, LEVELS, REACH_M, coarse_to_fine};
 use super::retry::{Backoff, Retries};
 use super::shape::Rect;
 use super::{Chunk, ChunkKey, Error, World};
@@ -34,8 +34,6 @@ use crate::Camera;
 
 /// How long a chunk that arrives in view takes to replace its parent.
 const FADE_S: f32 = 0.5;
-/// How far beyond a chunk, in cells, an image's pixels can count towards its samples.
-const FILTER_CELLS: f64 = 2.0;
 /// A wait for the ground says this often how much is left.
 const TELL_EVERY: Duration = Duration::from_secs(5);
 const TOP: usize = LEVELS - 1;
@@ -92,6 +90,8 @@ pub(crate) struct Residency {
     world: World,
     /// Counts the sources that this has had.
     epoch: u64,
+    /// The edits of the world that have been acted on.
+    edits: u64,
     loader: Loader,
     /// Whether the loader may hold requests or outcomes.
     loading: bool,
@@ -133,10 +133,13 @@ impl Residency {
                 revision: next_revision(),
             })
             .collect();
+        let mut edits = 0;
+        world.edits_since(&mut edits);
         Self {
             world: world.clone(),
             epoch: 1,
-            loader: Loader::new(world.source()),
+            edits,
+            loader: Loader::new(world),
             loading: false,
             outcomes: Vec::new(),
             levels,
@@ -155,19 +158,27 @@ impl Residency {
         if self.world.shares_ground_with(world) {
             return;
         }
-        let changed = world.changes_since(&self.world);
+        let area = world.changes_since(&self.world);
         for level in LEVELS + world.fine_levels()..self.level_count() {
             Slots::ALL.for_each(|slot| self.vacate(level, slot));
             self.levels[level].wanted = Slots::default();
         }
+        let mut changed = self.world.edits_since(&mut self.edits);
+        changed.push(area);
         self.world = world.clone();
+        self.edits = 0;
+        world.edits_since(&mut self.edits);
+        self.outdate(&changed);
+    }
+
+    /// Asks again for the chunks that feel a change in any of these areas.
+    fn outdate(&mut self, changed: &[Rect]) {
         self.epoch += 1;
-        self.loader.set_source(world.source(), self.epoch);
+        self.loader.set_source(&self.world, self.epoch);
         for (level, pages) in self.levels.iter_mut().zip(self.pages.chunks(WINDOW_PAGES)) {
             level.failed = Slots::default();
             for (slot, Page { key, chunk, .. }) in pages.iter().enumerate() {
-                let area = Rect::around([key.corner_m(), key.corner_m() + key.size_m()]);
-                if area.grown(FILTER_CELLS * key.spacing_m()).touches(changed) {
+                if changed.iter().any(|&area| key.feels(area)) {
                     level.missing.set(slot, true);
                     level.stale.set(slot, chunk.is_some());
                 }
@@ -175,13 +186,49 @@ impl Residency {
         }
     }
 
-    /// Follows the camera, takes in what has been loaded and asks for what is missing. It never
-    /// blocks.
+    /// Returns whether the host has made any since the last frame.
+    fn take_edits(&mut self) -> bool {
+        let edits = self.world.edits_since(&mut self.edits);
+        if !edits.is_empty() {
+            self.outdate(&edits);
+        }
+        !edits.is_empty()
+    }
+
+    /// Waits for the finest chunks of a small edit, which are the first in line, so that it shows at once.
+    fn await_edit(&mut self) -> Result<(), Error> {
+        /// An edit at a corner touches this many.
+        const MOST: u32 = 4;
+        let outdated = |level: &Level| level.pending().0 & !level.failed.0;
+        let has_holes = self
+            .levels
+            .iter()
+            .any(|it| it.pending().0 & !it.stale.0 != 0);
+        let finest =
+            coarse_to_fine(self.level_count()).rfind(|&it| outdated(&self.levels[it]) != 0);
+        let is_quick = |&level: &usize| {
+            outdated(&self.levels[level]).count_ones() <= MOST
+                && self.world.source().patience().is_zero()
+        };
+        if let Some(level) = finest.filter(is_quick).filter(|_| !has_holes) {
+            self.exchange(true)?;
+            while outdated(&self.levels[level]) != 0 {
+                self.loader.wait()?;
+                self.exchange(true)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Follows the camera, takes in what has been loaded and asks for what is missing. It blocks
+    /// only for the nearest chunks of a host's edit.
     pub fn update(&mut self, camera: &Camera, dt_s: f32) {
         self.clock_s += f64::from(dt_s);
+        let is_edited = self.take_edits();
         self.follow(camera);
         self.fade(dt_s / FADE_S);
-        if let Err(cause) = self.exchange(false) {
+        let edit = if is_edited { self.await_edit() } else { Ok(()) };
+        if let Err(cause) = edit.and(self.exchange(false)) {
             self.world.complain(&cause);
         }
         self.eye_height_m = self.height_above_ground(camera);
@@ -190,6 +237,7 @@ impl Residency {
 
     /// Blocks until every wanted chunk is in and fully shown.
     pub fn finish(&mut self, camera: &Camera) -> Result<(), Error> {
+        self.take_edits();
         let result = self.load_all(camera);
         self.publish();
         result

@@ -59,7 +59,8 @@ fn wheat_is_cut_and_burnt_far_from_any_eye_and_only_where_it_was_asked() {
         );
         assert_eq!(before, at(&whole, 1000.0, 0.0, 0.0));
         for step in 0..16 {
-            let DVec2 { x, y: z } = DVec2::from_angle(0.3927 * f64::from(step)) * 8.0;
+            let DVec2 { x, y: z } =
+                DVec2::from_angle(std::f64::consts::FRAC_PI_8 * f64::from(step)) * 8.0;
             assert_eq!(
                 at(&world, 1000.0 + x, z, 20.0),
                 at(&whole, 1000.0 + x, z, 20.0)
@@ -111,7 +112,7 @@ fn each_kind_grows_back_at_its_own_rate_or_never() {
     };
     assert!((0.5..0.56).contains(&share(0.0, 51.0)) && share(0.0, 101.0) == 1.0);
     assert!((0.5..0.56).contains(&share(20.0, 203.5)) && share(20.0, 404.0) == 1.0);
-    assert!(share(40.0, 1e6) < 0.25);
+    assert!((0.28..0.3).contains(&share(40.0, 1e6)));
 
     // A second cut hides nothing of the first.
     world

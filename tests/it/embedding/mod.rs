@@ -7,7 +7,9 @@ mod depth;
 mod example;
 mod gbuffer;
 mod rig;
+mod shadows;
 mod stages;
+mod views;
 
 use example::engine::{Eye, Instance};
 use glam::{Vec2, Vec3};

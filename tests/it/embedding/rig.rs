@@ -2,18 +2,19 @@
 
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
+use ash::vk;
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use half::f16;
 use sward::Camera;
 use sward::render::{
     DepthRange, DeviceHandles, Embedding, Error, InputImage, Light, OutputImage, Outputs, Renderer,
-    Requirements, Stage, View,
+    Requirements, ShadowTarget, Stage, View,
 };
 use sward::scene::{Scene, Sun};
 use sward::world::World;
 
 use super::example::Ground;
-use super::example::engine::{self, Engine, Eye, Instance, ground_height};
+use super::example::engine::{self, Device, Engine, Eye, Instance, ground_height};
 
 pub const SIZE: UVec2 = UVec2::new(128, 72);
 
@@ -30,7 +31,10 @@ pub fn scene(settings: &[&str]) -> Scene {
 pub struct Rig {
     pub renderer: Renderer,
     pub eye: Eye,
+    /// What the engine draws from, if not the eye.
+    pub sun_eye: Option<Eye>,
     pub time_s: f64,
+    pub device: Arc<Device>,
     engine: Engine,
     instance: Instance,
 }
@@ -46,19 +50,22 @@ pub fn rig() -> MutexGuard<'static, Rig> {
         let features = (needs.features, needs.features_12, needs.features_13);
         let device = instance.open(gpu, &needs.extensions, features).unwrap();
         let world = World::with_heights(scene(&[]), Arc::new(Ground)).unwrap();
-        let handles = DeviceHandles::new(&instance.raw, gpu, &device.raw, needs, device.family);
+        let mut handles = DeviceHandles::new(&instance.raw, gpu, &device.raw, needs, device.family);
+        handles.allocator = Some(device.allocator());
         Mutex::new(Rig {
             // SAFETY: the handles describe the device, and a static is never dropped.
             renderer: unsafe { Renderer::new(handles, engine::FRAMES_IN_FLIGHT, &world, SIZE) }
                 .unwrap(),
             eye: Eye::jittered(Vec2::ZERO),
+            sun_eye: None,
             time_s: 0.0,
+            device: device.clone(),
             engine: Engine::new(&device, SIZE).unwrap(),
             instance,
         })
     });
     let mut rig = RIG.lock().unwrap_or_else(PoisonError::into_inner);
-    (rig.eye, rig.time_s) = (Eye::jittered(Vec2::ZERO), 0.0);
+    (rig.eye, rig.sun_eye, rig.time_s) = (Eye::jittered(Vec2::ZERO), None, 0.0);
     rig.set(&[]);
     rig
 }
@@ -94,17 +101,74 @@ impl Rig {
         Some(InputImage::new(self.engine.color.view, engine::READ_LAYOUT))
     }
 
+    /// The engine's depth as an array of one layer. Like the rig, the view is never destroyed.
     #[allow(unsafe_code)]
-    pub fn try_draw(&mut self, embedding: &Embedding) -> Result<Outputs, Error> {
+    pub fn depth_as_array(&self) -> vk::ImageView {
+        let info = vk::ImageViewCreateInfo::default()
+            .image(self.engine.depth.image)
+            .view_type(vk::ImageViewType::TYPE_2D_ARRAY)
+            .format(vk::Format::D32_SFLOAT)
+            .subresource_range(self.engine.depth.range);
+        // SAFETY: the image is of this device.
+        unsafe { self.device.raw.create_image_view(&info, None) }.unwrap()
+    }
+
+    fn view(&self) -> View<'static> {
         let eye = &self.eye;
-        let mut view = View::new(
-            Camera::turned(eye.position.into(), eye.orientation, eye.fov_deg),
-            self.time_s,
-        );
+        let mut camera = Camera::turned(eye.position.into(), eye.orientation, eye.fov_deg);
+        camera.orthographic_m = eye.orthographic_m;
+        let mut view = View::new(camera, self.time_s);
         view.sun = Some(Sun::towards(engine::TO_SUN));
         view.wait_for_ground = true;
+        view
+    }
+
+    /// The depths of a shadow map that the engine and then the renderer have drawn into.
+    #[allow(unsafe_code)]
+    pub fn cast(&mut self, sun_eye: Eye, canopy: bool) -> Vec<f32> {
+        self.draw(&self.with_terrain());
         let commands = self.engine.begin_frame().unwrap();
-        self.engine.draw(commands, eye);
+        self.engine.draw(commands, &sun_eye);
+        let depth = &self.engine.depth;
+        let mut target = ShadowTarget::new(
+            depth.view,
+            vk::Format::D32_SFLOAT,
+            SIZE,
+            sun_eye.clip_from_world(SIZE).as_dmat4(),
+        );
+        target.canopy = canopy;
+        (self.engine).change_layout(
+            commands,
+            depth.image,
+            depth.range,
+            [engine::READ_LAYOUT, target.layout],
+        );
+        // SAFETY: the buffer is recording, and is waited for before the next frame.
+        unsafe { self.renderer.record_shadow(&target, commands) }.unwrap();
+        (self.engine).change_layout(
+            commands,
+            depth.image,
+            depth.range,
+            [target.layout, engine::READ_LAYOUT],
+        );
+        self.engine.submit(commands).unwrap();
+
+        // Where it draws nothing, the renderer hands the engine's depth back bit for bit.
+        let (mut view, mut embedding) = (self.view(), self.grass_only());
+        view.camera = Camera::new(glam::DVec3::Y * 500.0, 0.0, 89.0);
+        embedding.depth_range = DepthRange::standard(engine::NEAR_M, engine::FAR_M);
+        let commands = self.engine.begin_frame().unwrap();
+        // SAFETY: the buffer is recording, and the engine has waited for its last use.
+        let outputs = unsafe { self.renderer.record(&view, &embedding, commands, commands) };
+        self.engine.submit(commands).unwrap();
+        self.read(outputs.unwrap().depth)
+    }
+
+    #[allow(unsafe_code)]
+    pub fn try_draw(&mut self, embedding: &Embedding) -> Result<Outputs, Error> {
+        let (view, commands) = (self.view(), self.engine.begin_frame().unwrap());
+        self.engine
+            .draw(commands, &self.sun_eye.unwrap_or(self.eye));
         // SAFETY: the buffer is recording, and the engine has waited for its last use.
         let outputs = unsafe { self.renderer.record(&view, embedding, commands, commands) };
         self.engine.submit(commands).unwrap();
