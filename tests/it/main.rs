@@ -4,6 +4,7 @@ mod common;
 mod display;
 mod drawing;
 mod embedding;
+mod engine_docs;
 mod goldens;
 mod height_files;
 mod model_files;
