@@ -105,12 +105,9 @@ def save_loop(name: str, frames: list[Image.Image]) -> None:
 
 
 def wind_loop(folder: Path) -> None:
-    """The last few frames fade into those before the first."""
-    count, fade = 52, 8
-    frames = film("pampas --size 1600x720 --camera 48,2.6,168,132,-6 --set camera.fov=44", count + fade, folder)
-    for index in range(fade):
-        frames[count + index] = Image.blend(frames[count + index], frames[index], (index + 1) / (fade + 1))
-    save_loop("wind", frames[fade:])
+    shot = DOCS.parent / "examples/pampas-shot.toml"
+    subprocess.run([SWARD, "render", shot, "--size", "1600x720", "--fps", "20", "--samples", "8", "--shutter", "90", "-o", folder / "shot-%04d.png"], check=True)
+    save_loop("wind", [Image.open(file).reduce(2) for file in sorted(folder.glob("shot-*.png"))])
 
 
 def effect_loops(folder: Path) -> None:

@@ -37,6 +37,7 @@
 //! | `procedural` (private) | Generates plants, rocks and textures, and builds mip chains | no |
 //! | [`world`] | A scene joined to its ground; queries of height, cover and wind | no |
 //! | [`stream`] | Bakes a world, and reads one from a folder or a URL | no |
+//! | [`export`] | Writes the ground as images for other tools | no |
 //! | [`render`] | Records frames; never submits or waits for the GPU | yours |
 //! | [`host`] | Opens a device, submits, reads back and presents | its own |
 //!
@@ -54,6 +55,7 @@
 //! | `shader-source` | The GLSL inside the SPIR-V, for a shader debugger |
 //! | `shader-reload` | Links shaderc, so that [`render::Shaders`] needs no `glslc` program |
 
+pub mod export;
 pub mod file;
 mod gpu;
 pub mod host;

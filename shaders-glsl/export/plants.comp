@@ -12,6 +12,9 @@ layout(binding = BIND_EXPORTED_ORGANS) readonly buffer ExportedOrgans { Exported
 layout(binding = BIND_EXPORTED_VERTICES) writeonly buffer ExportedVertices { ExportedVertex exported_vertices[]; };
 layout(push_constant) uniform Batch { uint organ_count; };
 
+// Whether the file has the parts' textures, which then give outlines and veins.
+layout(constant_id = 4) const bool IS_TEXTURED = false;
+
 // Surfaces are filtered as for an organ this wide, which shows all its detail.
 const float WIDTH_PX = 12.0;
 
@@ -21,7 +24,7 @@ vec2 nearest_to(uint stop, uint steps) { return clamp((float(stop) + vec2(-0.5, 
 // The share of a cut leaf's width that its outline fills, over a stretch of it.
 float outline_share(OrganShape shape, vec2 stretch) {
     const uvec2 TAPS = uvec2(16u, 4u);
-    if ((shape.organ.part & PART_IS_CUT) == 0u) return 1.0;
+    if (IS_TEXTURED || (shape.organ.part & PART_IS_CUT) == 0u) return 1.0;
     float mip = log2(float(textureSize(part_textures, 0).x) / float(2u * TAPS.x));
     float sum = 0.0;
     for (uint tap = 0u; tap < TAPS.x * TAPS.y; tap++) {
@@ -96,7 +99,7 @@ void main() {
     ExportedOrgan grid = exported_organs[gl_GlobalInvocationID.x];
     Plant plant = unpack_plant(plants[grid.plant]);
     OrganShape shape = shape_of(plant, organs[grid.organ], grid.segments);
-    shape.width_px = WIDTH_PX;
+    shape.width_px = IS_TEXTURED ? CARVED_PX.x : WIDTH_PX;
     vec3 tint = ground_tint(shape.middle.xz, Lod(0, 0.0)).rgb;
     bool is_leaf = organ_form(shape.organ) == FORM_LEAF;
     uint columns = grid.row_vertices - uint(is_leaf);

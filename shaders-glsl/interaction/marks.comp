@@ -20,9 +20,9 @@ const int TILE_CELLS = TILE_TEXELS >> MARK_FIRE_LEVEL;
 float age_of(uint word) { return interaction_frame.mark_time_s - uintBitsToFloat(records[word]); }
 float left(float age_s, float regrowth_hz) { return 1.0 - saturate(age_s * regrowth_hz); }
 
-float flat_at(float age_s, float from) { return mix(from, 1.0, smoothstep(0.0, FALL_S, age_s)) * left(age_s - FALL_S, interaction_frame.regrowth_hz.z); }
+float flat_at(float age_s, vec2 from_to) { return mix(from_to.x, from_to.y, smoothstep(0.0, FALL_S, age_s)) * left(age_s - FALL_S, interaction_frame.regrowth_hz.z); }
 
-// A palette's entry is four words: the cut's time and height, the flattening's time, and its two bytes.
+// A palette's entry is four words: the cut's time and height, the flattening's time, and its three bytes.
 mat2x4 texel_state(uint job, ivec2 texel) {
     uint index = uint(texel.y * TILE_TEXELS + texel.x);
     uint entry = jobs[job].palette;
@@ -30,9 +30,9 @@ mat2x4 texel_state(uint job, ivec2 texel) {
     float cut_age_s = age_of(entry);
     float cut = step(0.0, cut_age_s) * left(cut_age_s, interaction_frame.regrowth_hz.x);
     float flat_age_s = age_of(entry + 2u);
-    vec2 bytes = unpackUnorm4x8(records[entry + 3u]).xy;
-    float lean = FLAT_LEAN * flat_at(flat_age_s, bytes.y);
-    float growth = lean - FLAT_LEAN * flat_at(flat_age_s - interaction_frame.step_s, bytes.y);
+    vec3 bytes = unpackUnorm4x8(records[entry + 3u]).xyz;
+    float lean = FLAT_LEAN * flat_at(flat_age_s, bytes.yz);
+    float growth = lean - FLAT_LEAN * flat_at(flat_age_s - interaction_frame.step_s, bytes.yz);
     // Held a little past the landing, so that it was the same a frame ago.
     return mat2x4(cut * vec4(1.0, uintBitsToFloat(records[entry + 1u]), clamp(cut_age_s, 0.0, FLIGHT_S + 1.0), 0.0),
                   vec4(unit_at(bytes.x * (TAU * 255.0 / 256.0)) * lean, growth, 0.0));

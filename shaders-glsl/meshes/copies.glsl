@@ -5,6 +5,9 @@
 #include "meshes/hand_over.glsl"
 #include "terrain/ground.glsl"
 
+// An export lists every copy, whatever the views see.
+layout(constant_id = 0) const bool LISTS_ALL = false;
+
 layout(binding = BIND_INSTANCES) writeonly buffer Instances { Instance instances[]; };
 
 // Turns by `angle` about Y, then takes Y to `up`.
@@ -59,8 +62,8 @@ Instance stand_copy(CopyKind kind, vec2 point, vec3 normal, float scale, float t
 void queue_copy(Instance instance, uint views, float widening) {
     vec4 sphere = vec4(instance.sphere.xyz, instance.sphere.w * max(widening, 1.0));
     uint showing = 0u;
-    bool has_meshes = false;
-    for (; views != 0u; views &= views - 1u) {
+    bool has_meshes = LISTS_ALL;
+    for (; views != 0u && !LISTS_ALL; views &= views - 1u) {
         uint view = findLSB(views);
         // However small they are, the impostors of a wood together cover their share of the picture.
         bool is_pictured = view == VIEW_PICTURE && (widening != 1.0 || impostor_share(instance, view) == 1.0);

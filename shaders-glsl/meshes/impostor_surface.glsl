@@ -41,7 +41,7 @@ Surface impostor_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, out F
     // disagree by up to half of that.
     const float SUNLIT_DEPTH = 0.6;
     float radius_m = billboard.extent_m.x;
-    float depth_m = depth_from_sun_m(impostor, sprite.mip, position, dither(uvec2(pixel), frame.sample_index));
+    float depth_m = depth_from_sun_m(impostor, sprite.mip, position, dither(uvec2(pixel) + frame.corner_px, frame.sample_index));
     // The share of a ball that is lit, as the moon's phases go.
     float phase = 0.5 + 0.5 * dot(to_eye, frame.sun);
     float sunlight = mix(phase, fade_out(0.0, SUNLIT_DEPTH * radius_m, depth_m), own) * crown_sunlight(openness);

@@ -22,6 +22,7 @@ struct PostFrame {
     mat4 white_balance;  // its upper 3 x 3, on linear sRGB
     Defocus defocus;
     uvec2 size_px;
+    uvec2 whole_px;  // of the picture that it may be a tile of
     float bloom;
     float gain;  // what the camera opens up by under trees
     float shutter_steps;  // how long the shutter is open, over the time that motion vectors span

@@ -70,7 +70,7 @@ void main() {
     if (is_outside_output(pixel)) return;
     vec3 radiance = texelFetch(exposed_radiances, pixel, 0).rgb;
     if (post_frame.bloom > 0.0) {
-        vec2 uv = (vec2(pixel) + 0.5) / vec2(post_frame.size_px);
+        vec2 uv = (vec2(pixel + frame.corner_px) + 0.5) / vec2(post_frame.whole_px);
         vec3 sum = vec3(0.0);
         for (uint index = 0u; index < BLOOM_STEPS; index++) sum += smooth_glow(uv, int(index * BLOOM_STRIDE));
         radiance = mix(radiance, sum / float(BLOOM_STEPS), post_frame.bloom);
@@ -78,6 +78,6 @@ void main() {
     radiance *= post_frame.gain;
     if (HAS_WHITE_BALANCE) radiance = max(mat3(post_frame.white_balance) * radiance, 0.0);
     // The dither stands still, so that a still picture does.
-    float noise = (dither(uvec2(pixel), 0u) - 0.5) / 255.0;
+    float noise = (dither(pixel + frame.corner_px, 0u) - 0.5) / 255.0;
     imageStore(picture, pixel, vec4(srgb_from_linear(IS_AGX ? agx(radiance) : filmic(radiance)) + noise, 1.0));
 }

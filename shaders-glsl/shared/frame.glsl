@@ -55,6 +55,7 @@ struct Frame {
     float orthographic_m;
     float setback_m;  // how far behind the eye such a view starts
     uvec2 size_px;
+    uvec2 corner_px;  // in the whole picture, of which the frame may be a tile
     vec2 jitter_px;
 
     // The view that culling and detail follow. It stays behind when culling is frozen.

@@ -62,7 +62,7 @@ void main() {
     if (water_m >= bed_m) return;
 
     hit.position = frame.eye + direction * water_m;
-    vec3 radiance = light_water(hit, direction, bed, dither(uvec2(pixel), frame.sample_index));
+    vec3 radiance = light_water(hit, direction, bed, dither(uvec2(pixel) + frame.corner_px, frame.sample_index));
     if (sky_frame.is_drawn != 0u) radiance = with_haze(radiance, direction, water_m);
     imageStore(radiances, pixel, vec4(min(radiance, BRIGHTEST), 1.0));
     imageStore(motions, pixel, vec4(motion_of(pixel, vec4(is_orthographic() ? frame.eye + direction * bed_m : hit.position, 1.0)), 0.0, 0.0));

@@ -28,6 +28,13 @@ impl Buffer {
         Self::located(device, name, bytes, MemoryLocation::GpuToCpu)
     }
 
+    /// A mapped one that holds `items`.
+    pub fn filled<T: bytemuck::Pod>(device: &Arc<Device>, name: &str, items: &[T]) -> Result<Self> {
+        let mut buffer = Self::mapped(device, name, size_of_val(items))?;
+        buffer.bytes_mut()[..size_of_val(items)].copy_from_slice(bytemuck::cast_slice(items));
+        Ok(buffer)
+    }
+
     /// A few constant indices, written in place: in device memory where the host can see it.
     pub fn of_indices(device: &Arc<Device>, name: &str, indices: &[u32]) -> Result<Self> {
         let bytes: &[u8] = bytemuck::cast_slice(indices);

@@ -18,6 +18,7 @@ mod pipeline_cache;
 mod pre_rotation;
 mod preload;
 mod promoted;
+mod still;
 #[cfg(feature = "window")]
 mod surface;
 #[cfg(feature = "window")]
@@ -34,5 +35,6 @@ pub use onscreen::Onscreen;
 pub use paint::{Atlas, Corner, Painting};
 pub use picture::{Picture, Radiance};
 pub use preload::Preload;
+pub use still::{Film, Pass, Still};
 #[cfg(feature = "window")]
 pub use surface::Surface;

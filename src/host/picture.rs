@@ -20,16 +20,38 @@ pub struct Picture {
 impl Picture {
     /// Writes a PNG. A file already there is replaced only once the new one is whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), WriteError> {
-        write_with(path.as_ref(), |file| {
-            let mut encoder = png::Encoder::new(file, self.size.x, self.size.y);
-            encoder.set_color(png::ColorType::Rgb);
-            encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-            encoder.set_compression(png::Compression::Fast);
-            let mut writer = encoder.write_header()?;
-            writer.write_image_data(self.pixels.as_flattened())?;
-            Ok(writer.finish()?)
-        })
+        save_png(
+            path.as_ref(),
+            self.size,
+            png::ColorType::Rgb,
+            self.pixels.as_flattened(),
+        )
     }
+
+    /// A black picture.
+    pub fn black(size: UVec2) -> Self {
+        Self {
+            size,
+            pixels: vec![[0; 3]; size.x as usize * size.y as usize],
+        }
+    }
+}
+
+pub(super) fn save_png(
+    path: &Path,
+    size: UVec2,
+    color: png::ColorType,
+    bytes: &[u8],
+) -> Result<(), WriteError> {
+    write_with(path, |file| {
+        let mut encoder = png::Encoder::new(file, size.x, size.y);
+        encoder.set_color(color);
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(bytes)?;
+        Ok(writer.finish()?)
+    })
 }
 
 /// A picture in linear light, exposed so that 0.18 is a middle grey.

@@ -2,11 +2,11 @@
 
 mod embed;
 mod error;
+mod export;
 mod frame;
 mod grass;
 mod interaction;
 mod lamps;
-mod light_export;
 mod meshes;
 mod mist;
 mod options;
@@ -24,12 +24,14 @@ mod water;
 
 pub use embed::{GBuffer, OutputImage, Outputs};
 pub use error::Error;
+pub(crate) use export::{LightExport, PixelExport};
 pub use frame::{BladeCounts, InstanceCounts, Stats, halton_jitter_px};
-pub(crate) use light_export::LightExport;
+pub(crate) use meshes::{CopyExport, Library, Standing};
 pub use options::{
     DepthRange, Embedding, InputImage, Lamp, Legend, Light, Overlay, Overlays, Raster,
     ShadowTarget, Stage, SunShadow, View,
 };
+pub(crate) use options::{Matte, Tile};
 pub(crate) use plants::PlantExport;
 pub use renderer::Renderer;
 

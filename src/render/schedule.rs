@@ -19,6 +19,7 @@ use glam::UVec2;
 
 use super::Error;
 use super::embed::{Caster, Embed};
+use super::export::Matting;
 use super::frame::{Common, Plan};
 use super::grass::{Grass, Ground};
 use super::interaction::Interaction;
@@ -57,6 +58,7 @@ pub struct Features {
     pub overlay: OverlayPass,
     pub embed: Embed,
     pub caster: Caster,
+    pub matting: Matting,
 }
 
 impl Features {
@@ -81,6 +83,7 @@ impl Features {
             overlay: OverlayPass::new(device)?,
             embed: Embed::new(device)?,
             caster: Caster::default(),
+            matting: Matting::new(),
         })
     }
 
@@ -312,6 +315,7 @@ impl Features {
             shading.cover_with_clouds(commands, surfaces)?;
             self.mist.record(commands, surfaces, shading)?;
             self.particles.record(commands, surfaces, shading)?;
+            self.matting.record(commands, plan, surfaces, shading)?;
             if let Some(embed) = embed {
                 embed.composite(commands, surfaces, shading)?;
             }

@@ -60,7 +60,7 @@ fn read(folder: &str, name: &str) -> Result<Value, Mistake> {
     }
 }
 
-fn lay_over(mut start: Value, keys: Value) -> Result<Value, Mistake> {
+pub(super) fn lay_over(mut start: Value, keys: Value) -> Result<Value, Mistake> {
     let named = keys[parts::KEY].as_object().cloned();
     let inherited = start[parts::KEY].as_object().cloned().unwrap_or_default();
     merge(&mut start, keys);

@@ -51,6 +51,9 @@ table! {
         /// along a path, and outwards in any other shape.
         #[schemars(range(min = -360.0, max = 360.0))]
         bearing: Option<f32> = None,
+        /// How far `flatten` lays the grass over, from 0 (upright) to 1 (flat).
+        #[schemars(range(min = 0.0, max = 1.0))]
+        strength: f32 = 1.0,
         /// The wind of a blast or a downwash, in metres a second. A blast's ring travels as fast.
         #[schemars(range(min = 1.0, max = 100.0))]
         speed: f32 = 20.0,

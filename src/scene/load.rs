@@ -3,22 +3,20 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-use toml_edit::{Document, Item};
+use serde_json::Value;
+use toml_edit::Item;
 
-use super::builtin::{self, Library};
 use super::check::{self, Mistake};
-use super::keys::{self, Kind};
+use super::layers::Reader;
 use super::{
-    Error, FIRST_VERSION, MAX_SCENE_MATERIALS, MAX_SCENE_SPECIES, Scene, Terrain, VERSION, assets,
-    text,
+    Error, MAX_SCENE_MATERIALS, MAX_SCENE_SPECIES, Scene, Terrain, VERSION, assets, keys, text,
 };
 
 /// What a bare height file is covered with.
 const LANDSCAPE: &str = include_str!("../../assets/landscape.toml");
 
 impl Mistake {
-    fn message(&self) -> String {
+    pub(super) fn message(&self) -> String {
         match self.key.is_empty() {
             true => format!("the scene {}", self.problem),
             false => format!("`{}` {}", self.key.join("."), self.problem),
@@ -26,7 +24,7 @@ impl Mistake {
     }
 
     /// Where in `document` the key is, or else the nearest table that should hold it.
-    fn offset(&self, document: &Item) -> usize {
+    pub(super) fn offset(&self, document: &Item) -> usize {
         let items = self.key.iter().scan(document, |item, step| {
             let by_index = || item.get(step.parse::<usize>().ok()?);
             *item = item.get(step).or_else(by_index)?;
@@ -78,23 +76,19 @@ impl Scene {
         file: &Path,
         build: fn(Value) -> Result<Self, Mistake>,
     ) -> Result<Self, Error> {
-        let text = text::normalise(text);
-        let error_at = |offset, message| Error::Line {
-            file: file.into(),
-            line: 1 + text.bytes().take(offset).filter(|it| *it == b'\n').count(),
-            message,
-        };
-        let document = Document::parse(text.as_str()).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            error_at(
-                offset,
-                format!("this is not valid TOML: {}", error.message()),
-            )
-        })?;
-        let root = document.as_item();
-        Self::read_document(root, file.parent().unwrap_or(Path::new("")))
-            .and_then(build)
-            .map_err(|mistake| error_at(mistake.offset(root), mistake.message()))
+        Reader::default().file(text, file, |reader, root, folder| {
+            Ok(build(reader.scene(root, folder)?)?)
+        })
+    }
+
+    /// The scene files and files of species that the scene `spec` builds on, as far as it can be read.
+    pub fn included_files(spec: impl AsRef<Path>) -> Vec<PathBuf> {
+        let mut reader = Reader::default();
+        if let Ok(Some(text)) = source(spec.as_ref()) {
+            // The last that was named may be the one with a mistake.
+            let _ = reader.file(&text, spec.as_ref(), Reader::scene);
+        }
+        reader.named
     }
 
     /// Checks every range, count and `[least, most]` pair, and that no key lacks another that it
@@ -139,48 +133,6 @@ impl Scene {
             .map_err(|error| Mistake::new(format!("cannot be read: {error}")))
     }
 
-    /// The keys of a file, laid over those of the built-ins that it starts from.
-    fn read_document(root: &Item, folder: &Path) -> Result<Value, Mistake> {
-        // First, because the keys of a newer version would be reported as misspelt.
-        if let Some(version) = root.get("version").and_then(Item::as_integer) {
-            check_version(version)?;
-        }
-        let mut value = check::read(keys::scene(), root)?;
-        keys::scene().each_path(&mut value, &mut |path| {
-            let joined = folder.join(path.replace('\\', "/"));
-            *path = joined.to_string_lossy().into();
-        });
-        let version = value["version"].as_u64();
-        let version = version.map_or(FIRST_VERSION, |it| it as u32);
-        if version > FIRST_VERSION && value["species"].is_null() {
-            value["species"] = json!({ "meadow": {} });
-        }
-        if let Value::Object(tables) = &mut value {
-            for (key, tables) in tables {
-                if let Some(Kind::Named(_)) = keys::scene().child(&Value::Null, key) {
-                    let library = Library {
-                        table: key,
-                        version,
-                    };
-                    for (name, table) in tables.as_object_mut().into_iter().flatten() {
-                        *table = (library.inherit(name, table.take()))
-                            .map_err(|it| it.under(name).under(key))?;
-                    }
-                }
-            }
-        }
-        if value["materials"]
-            .as_object()
-            .is_none_or(|it| it.is_empty())
-        {
-            let has_trees = value["trees"].as_object().is_some_and(|it| !it.is_empty());
-            let materials =
-                builtin::default_materials(!value["water"]["level"].is_null(), has_trees);
-            value["materials"] = json!(materials);
-        }
-        Ok(value)
-    }
-
     pub(super) fn check(&self) -> Result<(), Mistake> {
         check_version(self.version.into())?;
         let document = toml_edit::ser::to_document(self)
@@ -207,6 +159,7 @@ impl Scene {
         self.check_plants()?;
         self.check_trees()?;
         self.check_events()?;
+        self.check_keyframes()?;
         self.check_movers()?;
         self.check_settlement()?;
         self.check_models()
@@ -252,7 +205,7 @@ pub(super) fn source(spec: &Path) -> Result<Option<String>, Error> {
     }
 }
 
-fn check_version(version: i64) -> Result<(), Mistake> {
+pub(super) fn check_version(version: i64) -> Result<(), Mistake> {
     let problem = match version {
         ..=0 => format!("cannot be {version}; write {VERSION}"),
         known if known <= VERSION.into() => return Ok(()),

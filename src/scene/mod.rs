@@ -16,8 +16,11 @@ mod error;
 mod event;
 mod grass;
 mod height_file;
+mod json_schema;
+mod keyframe;
 pub mod keys;
 mod lamp;
+mod layers;
 mod line;
 mod load;
 mod material;
@@ -48,6 +51,8 @@ pub use error::Error;
 pub use event::{Event, EventKind, Marks};
 pub use grass::{Cards, Clump, Grass, GrassMode, Head, HeadKind, Species};
 pub use height_file::{ByteOrder, Encoding, RowOrder, SampleType};
+pub(crate) use keyframe::Track;
+pub use keyframe::{Ease, Keyframe};
 pub use lamp::Lamp;
 pub use line::{Line, LineFit};
 pub use material::{Border, BuiltInTexture, Material, MaterialLayer};
@@ -134,6 +139,10 @@ table! {
         seed: u32 = 1,
         /// Where the view starts, and the camera that takes it.
         camera: Viewpoint = Viewpoint::default(),
+        /// Other views, by name, for `--camera NAME` and for keyframes.
+        cameras: Named<Viewpoint> = Named::default(),
+        /// How the camera, the sun, the wind and other numbers change with time.
+        keyframes: Vec<Keyframe> = Vec::new(),
         /// The shape of the ground.
         terrain: Terrain = Terrain::default(),
         /// What the ground is made of, by name. Later materials cover earlier ones.

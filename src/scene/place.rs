@@ -205,6 +205,9 @@ table! {
         noise_fade: f32 = 0.3,
         /// A grey image of the weight. The weight is 0 beyond its edges.
         mask: Option<MapImage> = None,
+        /// A grey image that overrides all the other conditions: white gives a weight of 1 and black of 0, and
+        /// mid-grey leaves it to them. A material that is painted so covers later ones too.
+        paint: Option<MapImage> = None,
         /// Shapes to stay inside.
         inside: Vec<Shape> = Vec::new(),
         /// Shapes to stay out of.

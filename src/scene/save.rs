@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, TableLike};
 
 use super::keys::{self, Kind};
+use super::layers::{self, EXTENDS};
 use super::{Error, Scene, load, parts, text};
 
 /// A new species takes one round to be named, three to get its parts in order and two to get their
@@ -18,23 +19,62 @@ impl Scene {
         load::source(spec.as_ref())
     }
 
+    /// The TOML of the file `from` as it must be in the file `to`, to build on the same scene and species.
+    pub fn moved_toml(text: &str, from: impl AsRef<Path>, to: impl AsRef<Path>) -> String {
+        let [from, to] = [from.as_ref(), to.as_ref()].map(|it| resolve(&it.with_file_name(".")));
+        let Some(mut document) = text::normalise(text)
+            .parse::<DocumentMut>()
+            .ok()
+            .filter(|_| from != to)
+        else {
+            return text.into();
+        };
+        let mut is_moved = false;
+        let mut shift = |link: Option<&mut Item>| {
+            if let Some(link) = link
+                && let Some(path) = link.as_str().filter(|it| layers::is_file(it))
+            {
+                let path = relative(&resolve(&from.join(path.replace('\\', "/"))), &to);
+                replace(link, toml_edit::value(path));
+                is_moved = true;
+            }
+        };
+        shift(document.as_table_mut().get_mut(EXTENDS));
+        for (_, table) in document.iter_mut() {
+            for (_, entry) in table
+                .as_table_like_mut()
+                .into_iter()
+                .flat_map(|it| it.iter_mut())
+            {
+                shift(entry.as_table_like_mut().and_then(|it| it.get_mut("base")));
+            }
+        }
+        match is_moved {
+            true => document.to_string().replace('\n', line_end(text)),
+            false => text.into(),
+        }
+    }
+
     /// Edits `text`, the TOML that is to be saved as `file`, until it describes this scene. Only
     /// the values that differ are touched; comments, order and line ends stay.
     pub fn update_toml(&self, text: &str, file: impl AsRef<Path>) -> Result<String, Error> {
         self.validate()?;
         let file = file.as_ref();
-        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let line_end = line_end(text);
         let wanted = self.to_value_in(file);
         let mut text = text::normalise(text);
         // What a key means depends on others, such as `base`, so read the result back and repeat.
         for _ in 0..MAX_ROUNDS {
-            let found = Self::parse_unchecked(&text, file)?.to_value_in(file);
+            let mut found = Self::parse_unchecked(&text, file)?.to_value_in(file);
             if same(&found, &wanted) {
                 return Ok(text.replace('\n', line_end));
             }
             let Ok(mut document) = text.parse::<DocumentMut>() else {
                 break;
             };
+            if document.contains_key(EXTENDS) {
+                update_inherited(document.as_item_mut(), &mut found, &wanted);
+            }
             update(keys::scene(), document.as_item_mut(), &found, &wanted);
             text = document.to_string();
         }
@@ -50,6 +90,25 @@ impl Scene {
             *path = relative(&resolve(Path::new(path)), &folder);
         });
         value
+    }
+}
+
+fn line_end(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}
+
+/// In a scene that extends another, named entries are inherited as parts are. This leaves `old` as it then reads.
+fn update_inherited(root: &mut Item, old: &mut Value, new: &Value) {
+    for (table, old) in old.as_object_mut().into_iter().flatten() {
+        if let (Some(Kind::Named(kind)), Some(was), Some(is)) = (
+            keys::scene().child(&Value::Null, table),
+            old.as_object(),
+            new[table].as_object(),
+        ) && !same(old, &new[table])
+        {
+            edit_key(root, table, |item| update_parts(kind, item, was, is));
+            *old = new[table].clone();
+        }
     }
 }
 

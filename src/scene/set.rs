@@ -1,11 +1,14 @@
 //! Changes one key of a scene, as `--set` does.
 
+use std::path::Path;
+
 use serde_json::{Map, Value, json};
 use toml_edit::Item;
 
 use super::builtin::{self, Library};
 use super::check::{self, Mistake};
 use super::keys::{self, Kind};
+use super::layers::{Fault, Reader};
 use super::{Error, Scene, Species, suggest};
 
 impl Scene {
@@ -28,11 +31,7 @@ impl Scene {
                 format!("`{assignment}` has no value; write KEY=VALUE, as in wind.speed=8");
             return Err(Error::Value(message));
         };
-        let key = key.replace('[', ".").replace(']', "");
-        let steps: Vec<String> = match toml_edit::Key::parse(&key) {
-            Ok(steps) => steps.iter().map(|step| step.get().into()).collect(),
-            Err(_) => key.split('.').map(|step| step.trim().into()).collect(),
-        };
+        let steps = steps_of(key);
         self.check()?;
         let mut value = self.to_value();
         let change = Change {
@@ -52,6 +51,15 @@ impl Scene {
         }
         *self = scene;
         Ok(())
+    }
+}
+
+/// The names and indices in a dotted key. There is at least one.
+pub(super) fn steps_of(key: &str) -> Vec<String> {
+    let key = key.replace('[', ".").replace(']', "");
+    match toml_edit::Key::parse(&key) {
+        Ok(steps) => steps.iter().map(|step| step.get().into()).collect(),
+        Err(_) => key.split('.').map(|step| step.trim().into()).collect(),
     }
 }
 
@@ -165,7 +173,15 @@ fn assign_named(
     let mut keys = json!({});
     if steps.is_empty() || steps == ["base"] {
         assign(kind, &mut keys, name, steps, change)?;
-        tables.insert(name.into(), library.inherit(name, keys)?);
+        let entry =
+            Reader::default().entry((library, kind, name), [Value::Null, keys], Path::new(""));
+        let entry = entry.map_err(|fault| match fault {
+            Fault::Here(mistake) => mistake,
+            Fault::Elsewhere(error) => {
+                Mistake::new(format!("starts from a file with a mistake: {error}"))
+            }
+        });
+        tables.insert(name.into(), entry?);
         return Ok(());
     }
     if !tables.contains_key(name) {
@@ -233,7 +249,7 @@ fn differences(old: &Value, new: &Value) -> Value {
 }
 
 /// Reads a value as it is typed in a shell, which has eaten its quotes.
-fn parse(kind: &Kind, text: &str) -> Item {
+pub(super) fn parse(kind: &Kind, text: &str) -> Item {
     let toml = |text: &str| text.parse::<toml_edit::Value>().ok();
     let number = || text.parse::<f64>().ok().map(Into::into);
     let value = match kind {

@@ -7,6 +7,7 @@ use crate::scene::{BuiltInModel, BuiltInTexture, MAX_MATERIALS, MAX_SPECIES, Sce
 /// The keys of a rule that it refuses.
 const LATER_RULE_KEYS: &[&str] = &[
     "outside",
+    "paint",
     "shade",
     "flow",
     "flow_fade",
@@ -26,9 +27,11 @@ const LATER_KEYS: &[&str] = &[
     "/camera/focus",
     "/camera/f_number",
     "/camera/shutter",
+    "/cameras",
     "/events",
     "/grass/wetness",
     "/grass/dew",
+    "/keyframes",
     "/lights",
     "/lines",
     "/marks",

@@ -84,3 +84,13 @@ pub fn difference(a: &[u8], b: &[u8]) -> f64 {
         .sum::<f64>()
         / a.len() as f64
 }
+
+/// Of a video, as `ffprobe` gives them.
+pub fn frame_rate_and_count(video: &Path) -> String {
+    let mut ffprobe = Command::new("ffprobe");
+    ffprobe.args(
+        "-v error -count_frames -show_entries stream=r_frame_rate,nb_read_frames -of csv=p=0"
+            .split(' '),
+    );
+    ffprobe.arg(video).succeeds().trim().into()
+}

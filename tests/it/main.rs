@@ -19,6 +19,8 @@ mod renderdoc;
 mod scene;
 mod scene_docs;
 mod scene_versions;
+mod shots;
 mod streaming;
+mod tutorial;
 mod users_files;
 mod viewer;

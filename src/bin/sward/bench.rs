@@ -10,8 +10,8 @@ use sward::scene::GrassMode;
 use sward::world::World;
 
 use crate::capture::Capture;
+use crate::director::{Director, Floor};
 use crate::draw_args::{DrawArgs, STEP_S, close};
-use crate::flight::Flight;
 use crate::report::Report;
 use crate::trace::trace;
 use crate::{Result, print};
@@ -44,13 +44,10 @@ fn measure(
         (30, 100)
     };
     let mut offscreen = draw.offscreen(gpu, Preload::start(world), shaders)?;
-    let flight = Flight::new(world, draw.fly)?;
+    let mut director = Director::new(world, draw)?;
     for index in 0..warm_up {
-        let mut view = draw.view(
-            flight.start,
-            draw.time - f64::from(warm_up - index) * STEP_S,
-        );
-        view.wait_for_ground = true;
+        let elapsed_s = -f64::from(warm_up - index) * STEP_S;
+        let view = director.view(draw, offscreen.renderer_mut(), elapsed_s, Floor::Exact)?;
         offscreen.draw(&view)?;
     }
     offscreen.finish()?;
@@ -59,10 +56,7 @@ fn measure(
     let started = Instant::now();
     for index in 0..draw.frames.unwrap_or(frames) {
         let elapsed_s = f64::from(index) * STEP_S;
-        let camera = flight.camera(elapsed_s, |x, z| {
-            Ok(offscreen.renderer().shown_surface(x, z))
-        })?;
-        let view = draw.view(camera, draw.time + elapsed_s);
+        let view = director.view(draw, offscreen.renderer_mut(), elapsed_s, Floor::Shown)?;
         capture.around(index, || offscreen.draw(&view))?;
         report.add(offscreen.cpu_time(), offscreen.renderer().stats());
     }

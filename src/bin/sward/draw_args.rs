@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use clap::ValueEnum;
-use sward::Camera;
 use sward::glam::UVec2;
 use sward::host::{Gpu, GpuOptions, Offscreen, Preload};
 use sward::render::{Overlay, Overlays, Raster, Shaders, View};
@@ -31,9 +30,9 @@ pub struct DrawArgs {
     /// The scene's time at the first frame
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = parse::number, allow_negative_numbers = true)]
     pub time: f64,
-    /// Place the camera; H is its height above the ground
+    /// Place the camera, where H is its height above the ground; or name one of the scene's cameras
     #[arg(long, value_name = "X,H,Z,BEARING,PITCH", value_parser = parse_camera, allow_hyphen_values = true)]
-    pub camera: Option<[f64; 5]>,
+    pub camera: Option<CameraArg>,
     /// Move along the bearing, at the same height above the ground
     #[arg(long, value_name = "METRES_PER_S", default_value_t = 0.0, value_parser = parse::number, allow_negative_numbers = true)]
     pub fly: f64,
@@ -69,7 +68,13 @@ pub struct DrawArgs {
     pub stats: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone)]
+pub enum CameraArg {
+    Place([f64; 5]),
+    Named(String),
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum RasterArg {
     Hybrid,
     Hardware,
@@ -97,8 +102,13 @@ fn parse_size(text: &str) -> Parsed<UVec2> {
     .ok_or_else(|| "give a width and a height in pixels, as in 1920x1080".into())
 }
 
-fn parse_camera(text: &str) -> Parsed<[f64; 5]> {
-    parse::numbers(text, "give five numbers, as in 0,1.7,0,90,-10")
+fn parse_camera(text: &str) -> Parsed<CameraArg> {
+    match text.contains(',') {
+        true => {
+            parse::numbers(text, "give five numbers, as in 0,1.7,0,90,-10").map(CameraArg::Place)
+        }
+        false => Ok(CameraArg::Named(text.into())),
+    }
 }
 
 impl DrawArgs {
@@ -127,7 +137,9 @@ impl DrawArgs {
                 .iter()
                 .map(|quality| format!("render.quality={quality}")),
         );
-        if let Some([x, height, z, bearing, pitch]) = self.camera {
+        if let Some(CameraArg::Named(name)) = &self.camera {
+            args.named_camera = Some(name.clone());
+        } else if let Some(CameraArg::Place([x, height, z, bearing, pitch])) = self.camera {
             args.set.push(format!("camera.position=[{x:?}, {z:?}]"));
             args.set.push(format!("camera.height={height:?}"));
             args.set
@@ -180,8 +192,8 @@ impl DrawArgs {
         Ok(offscreen)
     }
 
-    pub fn view(&self, camera: Camera, time_s: f64) -> View<'static> {
-        let mut view = View::new(camera, time_s);
+    /// `view` as the flags would have it drawn.
+    pub fn adjusted<'a>(&self, mut view: View<'a>) -> View<'a> {
         view.raster = match self.raster {
             RasterArg::Hybrid => Raster::Hybrid,
             RasterArg::Hardware => Raster::Hardware,

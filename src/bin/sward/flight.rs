@@ -7,7 +7,7 @@ use sward::world::World;
 use crate::Result;
 
 pub struct Flight {
-    pub start: Camera,
+    start: Camera,
     velocity_m_s: DVec2,
     height_m: f64,
 }

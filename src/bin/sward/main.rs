@@ -4,6 +4,7 @@ mod bake;
 mod bench;
 mod capture;
 mod devices;
+mod director;
 mod draw_args;
 mod export;
 mod flight;
@@ -59,7 +60,7 @@ struct Cli {
 enum Command {
     /// Open a scene in a window (the default)
     View(view::Args),
-    /// Draw a scene to a PNG or EXR file, with no display
+    /// Draw a scene to PNG, EXR or MP4 files, with no display
     Render(render::Args),
     /// Time a scene, and print the medians
     Bench(bench::Args),
@@ -73,10 +74,12 @@ enum Command {
     Serve(serve::Args),
     /// Print ground, grass, cover and wind at points; needs no GPU
     Query(query::Args),
-    /// Write plants, or the light, to a file for other tools
+    /// Write heights, layers, plants, copies or the light for other tools
     Export(export::Args),
     /// Write a commented scene file to edit
     New(new::Args),
+    /// Print the JSON Schema of scene files, for editors
+    Schema,
     /// Print a completion script for a shell
     Completions {
         /// The shell that is to read it
@@ -96,6 +99,7 @@ fn run(command: Command) -> Result {
         Command::Query(args) => query::run(args),
         Command::Export(args) => export::run(args),
         Command::New(args) => new::run(args),
+        Command::Schema => print(sward::scene::Scene::editor_schema()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "sward", &mut script);

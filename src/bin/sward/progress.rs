@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 /// A job that ends sooner shows nothing.
 const QUIET: Duration = Duration::from_millis(250);
@@ -28,7 +28,8 @@ pub fn progress(job: impl Into<String>) -> impl Fn(f32) + Sync {
         if is_log {
             let line = step * LINES / STEPS;
             if lines.fetch_max(line, Ordering::Relaxed) < line {
-                log::info!("{} {}%", bar.message(), line * 100 / LINES);
+                let left = HumanDuration(bar.elapsed().mul_f32((1.0 - share).max(0.0) / share));
+                log::info!("{} {}%, {left:#} left", bar.message(), line * 100 / LINES);
             }
         } else if step == STEPS {
             bar.finish_and_clear();

@@ -31,6 +31,9 @@ pub struct SceneArgs {
     /// The most that the cache may hold [default: 1024]
     #[arg(long, value_name = "MIB")]
     cache_size: Option<u32>,
+    /// The one of the scene's `cameras` that takes the place of its `camera`.
+    #[arg(skip)]
+    pub named_camera: Option<String>,
 }
 
 impl SceneArgs {
@@ -42,6 +45,7 @@ impl SceneArgs {
             seed: None,
             cache: None,
             cache_size: None,
+            named_camera: None,
         }
     }
 
@@ -94,6 +98,12 @@ impl SceneArgs {
     }
 
     fn overridden(&self, mut scene: Scene) -> Result<Scene> {
+        if let Some(name) = &self.named_camera {
+            scene.camera = scene.cameras.get(name).cloned().ok_or_else(|| {
+                let names = Vec::from_iter(scene.cameras.keys().map(|it| format!(", or `{it}`"))).concat();
+                Usage(format!("--camera {name}: the scene has no camera of that name; give five numbers, as in 0,1.7,0,90,-10{names}"))
+            })?;
+        }
         for assignment in &self.set {
             (scene.set(assignment))
                 .map_err(|error| Usage(format!("--set {assignment}: {error}")))?;

@@ -58,7 +58,7 @@ fn exported_plants_are_the_ones_that_are_drawn() {
     let middle = DVec2::new(-32.0, 16.0);
     let area = |reach_m: f64| Export::Plants([middle - reach_m, middle + reach_m]);
     let mut export = |what: Export| {
-        (rig.offscreen.export(what, 0.0, &path)).map(|()| std::fs::read(&path).unwrap())
+        (rig.offscreen.export(what, 0.0, &path, &|_| ())).map(|()| std::fs::read(&path).unwrap())
     };
     let ply = export(area(4.0)).unwrap();
     assert!(ply == export(area(4.0)).unwrap(), "two exports differ");
@@ -141,7 +141,9 @@ fn exported_light_is_that_of_the_picture() {
     rig.set(&["grass.mode=off"]);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("light.exr");
-    rig.offscreen.export(Export::Light, 0.0, &path).unwrap();
+    rig.offscreen
+        .export(Export::Light, 0.0, &path, &|_| ())
+        .unwrap();
     let layer = read_first_flat_layer_from_file(&path).unwrap().layer_data;
     let vector = |name: &str| match layer.attributes.other[&Text::from(name)] {
         AttributeValue::FloatVec3(value) => Vec3::from(value),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::DVec2;
 
-use super::formats::{self, HeightFileError, HeightFileProblem};
+use super::formats::{self, Footprint, HeightFileError, HeightFileProblem, System};
 use super::plane::Plane;
 use super::scale::{Scale, Statistics};
 use crate::scene::Terrain;
@@ -35,6 +35,7 @@ pub struct Inspection {
     pub assumptions: Vec<String>,
     pub(super) plane: Plane,
     pub(super) scale: Scale,
+    pub(super) place: Option<(Footprint, Option<System>)>,
 }
 
 impl Inspection {
@@ -55,6 +56,7 @@ impl Inspection {
         let statistics = Statistics::of(&raster).map_err(error)?;
         Ok(Self {
             scale: Scale::choose(&mut raster, &statistics, terrain),
+            place: raster.footprint.map(|it| (it, raster.system)),
             format: raster.format,
             width: raster.width,
             height: raster.height,

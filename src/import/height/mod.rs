@@ -8,7 +8,7 @@ mod surface;
 mod terraces;
 mod voids;
 
-pub(crate) use formats::holds_rasters;
+pub(crate) use formats::{GeoKeys, System, holds_rasters};
 pub use formats::{HeightFileError, HeightFileProblem};
 pub use inspection::Inspection;
 pub use surface::HeightFile;

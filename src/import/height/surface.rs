@@ -6,6 +6,7 @@ use glam::{DVec2, UVec2, Vec2};
 use xxhash_rust::xxh64::Xxh64;
 
 use super::formats::HeightFileError;
+use super::formats::{Footprint, System};
 use super::plane::Plane;
 use super::scale::Scale;
 use super::{Inspection, terraces, voids};
@@ -39,6 +40,7 @@ pub struct HeightFile {
     scale: Scale,
     extent_m: DVec2,
     detail: f32,
+    place: Option<(Footprint, Option<System>)>,
     seed: u32,
 }
 
@@ -73,6 +75,7 @@ impl HeightFile {
             scale,
             extent_m,
             detail: terrain.detail,
+            place: file.place,
             seed: mix(seed),
         })
     }
@@ -80,6 +83,18 @@ impl HeightFile {
     /// The ground that the file covers, along X and Z.
     pub fn extent_m(&self) -> DVec2 {
         self.extent_m
+    }
+
+    /// If it lies on a map: where the world's origin is on that, the map's units to a metre, and its system.
+    pub(crate) fn placement(&self) -> Option<(DVec2, DVec2, Option<System>)> {
+        let (
+            Footprint {
+                north_west, cell, ..
+            },
+            system,
+        ) = self.place.clone()?;
+        let center = north_west + cell * self.samples().as_dvec2() * DVec2::new(0.5, -0.5);
+        Some((center, cell / self.scale.cell_m, system))
     }
 
     /// The number of columns and rows.

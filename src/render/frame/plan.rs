@@ -3,17 +3,17 @@
 use std::f32::consts::FRAC_PI_4;
 
 use bytemuck::Zeroable;
-use glam::{DVec2, Mat4, UVec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Lens, halton_jitter_px, wind};
 use crate::Camera;
 use crate::gpu::shaders::{Frame, HISTORY_NONE};
 use crate::math::hash;
-use crate::render::options::{Embedding, Preset, View, preset};
+use crate::render::options::{Embedding, Preset, Still, View, preset};
 use crate::scene::Scene;
 use crate::world::paging::Residency;
 use crate::world::simulation::wind::WindField;
-use crate::world::{Error, World};
+use crate::world::{Air, Error, Moment, World};
 
 /// What one frame leaves for the next.
 #[derive(Clone, Copy)]
@@ -21,8 +21,7 @@ struct Instant {
     camera: Camera,
     lod_camera: Camera,
     time_s: f64,
-    wind: WindField,
-    drift_m: DVec2,
+    air: Air,
 }
 
 pub struct Plan {
@@ -32,6 +31,7 @@ pub struct Plan {
     pub lens: Lens,
     pub embedding: Embedding,
     pub preset: Preset,
+    pub still: Still,
     pub ground: Residency,
     pub time_s: f64,
     /// How far ahead of the caller's eye the frame's depth starts, which is more than 0 only if that is orthographic.
@@ -71,6 +71,7 @@ impl Plan {
                 true,
             ),
             embedding: Embedding::default(),
+            still: Still::default(),
             preset: preset(world.scene().render.quality),
             ground: Residency::new(world),
             time_s: 0.0,
@@ -115,6 +116,7 @@ impl Plan {
         const PAUSED_STEP_S: f32 = 1.0 / 60.0;
         let last = self
             .last
+            .filter(|_| !view.is_cut)
             .filter(|last| (0.0..=Self::LONGEST_STEP_S).contains(&(view.time_s - last.time_s)));
         if view.wait_for_ground && view.camera.orthographic_m.is_some() {
             // Where its eye goes depends on the ground.
@@ -123,7 +125,8 @@ impl Plan {
         let camera = self.near_its_subject(view.camera);
         self.eye_advance_m =
             camera.position.distance(view.camera.position) as f32 - camera.setback_m;
-        let mut now = self.advance(last, scene, view, camera);
+        self.still = view.still;
+        let mut now = self.advance(last, scene, view, self.narrowed(camera, size));
         let earlier_embedding = std::mem::replace(&mut self.embedding, embedding);
         self.step_s = last.map_or(0.0, |last| (now.time_s - last.time_s) as f32);
         if view.wait_for_ground {
@@ -138,8 +141,8 @@ impl Plan {
             self.keep_above_stand_in(&mut now.camera);
             self.keep_above_stand_in(&mut now.lod_camera);
         }
-        (self.last, self.afresh, self.drift_m) = (Some(now), last.is_none(), now.drift_m);
-        (self.time_s, self.winds) = (now.time_s, [now.wind, last.unwrap_or(now).wind]);
+        (self.last, self.afresh, self.drift_m) = (Some(now), last.is_none(), now.air.drift_m);
+        (self.time_s, self.winds) = (now.time_s, [now.air.wind, last.unwrap_or(now).air.wind]);
         self.lens = Lens::new(
             &now.lod_camera,
             self.ground.eye_height_m(),
@@ -174,8 +177,8 @@ impl Plan {
         Frame {
             clip_from_local: now.camera.clip_from_local(origin, aspect),
             previous_clip_from_local: before.camera.clip_from_local(origin, aspect),
-            wind: wind::describe(&now.wind, now.time_s, origin.xz()),
-            previous_wind: wind::describe(&before.wind, before.time_s, origin.xz()),
+            wind: wind::describe(&now.air.wind, now.time_s, origin.xz()),
+            previous_wind: wind::describe(&before.air.wind, before.time_s, origin.xz()),
             origin: self.lens.origin,
             seed: hash::mix(scene.seed),
             eye: local(&now.camera),
@@ -189,6 +192,7 @@ impl Plan {
             ray_right,
             ray_down,
             size_px: size,
+            corner_px: view.still.tile.map_or(UVec2::ZERO, |it| it.corner_px),
             cull_planes: self.lens.frustum.planes(),
             lod_eye: self.lens.eye,
             eye_height_m: self.lens.eye_height_m,
@@ -224,22 +228,38 @@ impl Plan {
         frame.clip_from_local = Mat4::from_translation(shift) * frame.clip_from_local;
     }
 
-    /// Gives a frame that follows no other in time the wind of a moment before, so that its motion
-    /// vectors show how things sway. Returns that moment's length in seconds.
+    /// Gives a frame that follows no other in time the wind of a moment before, and a shot's camera, so that its
+    /// motion vectors show how things move. Returns that moment's length in seconds.
     pub fn look_back(&mut self, scene: &Scene) -> f32 {
-        const MOMENT_S: f64 = 1.0 / 60.0;
         if let Some(Instant {
-            mut wind,
+            mut air,
             time_s,
             camera,
             ..
         }) = self.last
         {
-            wind.advance(&scene.wind, camera.position.xz(), -MOMENT_S);
-            let origin = self.lens.origin.xz().as_dvec2();
-            self.frame.previous_wind = wind::describe(&wind, time_s - MOMENT_S, origin);
+            air.advance(&scene.wind, camera.position.xz(), -Moment::LEAD_S);
+            let (origin, size) = (self.lens.origin.as_dvec3(), self.frame.size_px);
+            self.frame.previous_wind =
+                wind::describe(&air.wind, time_s - Moment::LEAD_S, origin.xz());
+            if let Some((_, earlier)) = self.still.lead_in {
+                let earlier = self.narrowed(self.near_its_subject(earlier), size);
+                self.frame.previous_clip_from_local =
+                    earlier.clip_from_local(origin, size.x as f32 / size.y as f32);
+            }
         }
-        MOMENT_S as f32
+        Moment::LEAD_S as f32
+    }
+
+    fn narrowed(&self, camera: Camera, size: UVec2) -> Camera {
+        self.still
+            .tile
+            .map_or(camera, |tile| tile.narrow(camera, size))
+    }
+
+    /// The size of the picture, of which the frame may be a tile. Detail follows this, so that tiles agree.
+    pub fn whole_px(&self) -> UVec2 {
+        self.still.tile.map_or(self.frame.size_px, |it| it.whole_px)
     }
 
     /// Moves on, once the frame has been recorded.
@@ -278,15 +298,11 @@ impl Plan {
 
     /// The line through the middle of the picture, and the greatest angle from it to a corner.
     pub fn cone(&self) -> (Vec3, f32) {
-        let Frame {
-            ray_corner,
-            ray_right,
-            ray_down,
-            size_px,
-            ..
-        } = self.frame;
         let ray = |x: f32, y: f32| {
-            ray_corner + ray_right * x * size_px.x as f32 + ray_down * y * size_px.y as f32
+            let at_px = Vec2::new(x, y) * self.whole_px().as_vec2()
+                - self.frame.corner_px.as_vec2()
+                - self.frame.jitter_px;
+            self.frame.ray_corner + self.frame.ray_right * at_px.x + self.frame.ray_down * at_px.y
         };
         let middle = ray(0.5, 0.5).normalize();
         let angles = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)]
@@ -319,17 +335,15 @@ impl Plan {
         view: &View,
         camera: Camera,
     ) -> Instant {
-        let (mut wind, drift_m, step_s) = match last {
-            Some(last) => (last.wind, last.drift_m, view.time_s - last.time_s),
-            None => (
-                WindField::steady(&scene.wind, scene.seed, view.time_s),
-                DVec2::ZERO,
-                view.time_s,
-            ),
+        let air = match last {
+            Some(Instant {
+                mut air, time_s, ..
+            }) => {
+                air.advance(&scene.wind, view.camera.position.xz(), view.time_s - time_s);
+                air
+            }
+            None => (view.still.lead_in).map_or_else(|| Air::steady(scene, view.time_s), |it| it.0),
         };
-        if last.is_some() {
-            wind.advance(&scene.wind, view.camera.position.xz(), step_s);
-        }
         Instant {
             camera,
             lod_camera: self
@@ -337,8 +351,7 @@ impl Plan {
                 .filter(|_| view.freeze_culling)
                 .map_or(camera, |last| last.lod_camera),
             time_s: view.time_s,
-            wind,
-            drift_m: drift_m + wind.mean_m_s().as_dvec2() * step_s,
+            air,
         }
     }
 }

@@ -56,7 +56,7 @@ pub fn describe(
     };
     // Tall plants hide each other the more, so distance is held against less than their height.
     let telling_m = KNEE_M * (summary.height_m * scale / KNEE_M).powf(HEIGHT_POWER);
-    let focal_px = (plan.frame.focal_px).min(MAX_FOCAL_AREA_PX / plan.frame.size_px.x as f32);
+    let focal_px = (plan.frame.focal_px).min(MAX_FOCAL_AREA_PX / plan.whole_px().x as f32);
     let reach = match species.density * stand.patch_cover < SINGLE_PER_M2 {
         true => SINGLE_REACH,
         false => 1.0,

@@ -83,7 +83,7 @@ impl Records {
         let time = |time_s: f64| ((time_s - epoch_s) as f32).to_bits();
         let record = Record {
             palette: self.append(tile.palette.iter().flat_map(|it| {
-                let bytes = u32::from_le_bytes([it.angle, it.flat_from, 0, 0]);
+                let bytes = u32::from_le_bytes([it.angle, it.flat_from, it.flat_to, 0]);
                 [time(it.cut_s), it.cut_m.to_bits(), time(it.flat_s), bytes]
             })),
             indices: self.append(

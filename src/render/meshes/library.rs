@@ -197,6 +197,26 @@ impl Library {
         spans_m.fold(0.0, f32::max)
     }
 
+    /// The name of the model that has one of all the variants, that model, and which of its own the variant is.
+    pub fn variant(&self, index: u32) -> (String, &Model, usize) {
+        let mut all = self
+            .entries
+            .iter()
+            .flat_map(|entry| (0..entry.model.variants.len()).map(move |it| (entry, it)));
+        let (entry, variant) = all
+            .nth(index as usize)
+            .expect("copies are of the library's variants");
+        let name = match &entry.source {
+            Source::BuiltIn(model) => format!("{model:?}").to_lowercase(),
+            Source::File(path) => path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into(),
+        };
+        (name, &entry.model, variant)
+    }
+
     pub fn has_impostors(&self) -> bool {
         self.entries.iter().any(|entry| !entry.impostors.is_empty())
     }

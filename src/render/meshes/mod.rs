@@ -4,6 +4,7 @@
 //! describes it.
 
 mod emitter_batches;
+mod export;
 mod library;
 mod lines;
 mod maps;
@@ -22,6 +23,8 @@ use bytemuck::Zeroable;
 use glam::{UVec2, UVec4, Vec3Swizzles};
 
 use self::emitter_batches::EmitterBatches;
+pub use self::export::{CopyExport, Standing};
+pub use self::library::Library;
 use self::library::Tables;
 use self::lines::LinePass;
 use self::maps::{Maps, Outlook};

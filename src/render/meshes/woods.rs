@@ -77,7 +77,7 @@ impl Woods {
 
     /// The candidates that the first ring has in view. It does not depend on the lens.
     fn ring_budget(plan: &Plan) -> f32 {
-        let pixels = plan.frame.size_px.as_vec2().element_product();
+        let pixels = plan.whole_px().as_vec2().element_product();
         CANDIDATES_A_PIXEL * (pixels / plan.preset.mesh_error_px.powi(2)).min(MAX_PIXELS)
     }
 
@@ -102,7 +102,7 @@ impl Woods {
     }
 
     pub fn describe(&self, plan: &Plan) -> shaders::Woods {
-        let size_px = plan.frame.size_px.as_vec2();
+        let size_px = plan.whole_px().as_vec2();
         let across_rad = 2.0 * (0.5 * size_px.max_element() / plan.frame.focal_px).atan();
         let ring_cells = (2.0 * Self::ring_budget(plan) / across_rad).sqrt();
         let heights_m = self.kinds.iter().map(|kind| kind.copies.mean_height_m);

@@ -5,6 +5,7 @@ mod lamp;
 mod overlays;
 mod quality;
 mod shadow;
+mod still;
 mod view;
 
 pub use embedding::{DepthRange, Embedding, InputImage, Light, Stage};
@@ -12,4 +13,5 @@ pub use lamp::Lamp;
 pub use overlays::{Legend, Overlay, Overlays};
 pub use quality::{Preset, preset};
 pub use shadow::{ShadowTarget, SunShadow};
+pub use still::{Matte, Still, Tile};
 pub use view::{Raster, View};

@@ -2,11 +2,11 @@
 
 use glam::{DVec2, Vec2};
 
-use super::{Lamp, Overlays};
+use super::{Lamp, Overlays, Still};
 use crate::Camera;
 use crate::render::Error;
 use crate::scene::{MAX_LAMPS, Sun};
-use crate::world::{Body, WindSource};
+use crate::world::{Body, Moment, WindSource};
 
 /// Which rasterisers draw the grass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,6 +51,9 @@ pub struct View<'a> {
     /// same on every run. Otherwise the ground is coarser until it arrives, and meanwhile the eye
     /// is held above it.
     pub wait_for_ground: bool,
+    /// Starts afresh, as after a jump in time: nothing carries over from earlier frames.
+    pub is_cut: bool,
+    pub(crate) still: Still,
 }
 
 impl View<'_> {
@@ -69,7 +72,17 @@ impl View<'_> {
             freeze_culling: false,
             skip_culling: false,
             wait_for_ground: false,
+            is_cut: false,
+            still: Still::default(),
         }
+    }
+
+    /// The view of a moment of a [`Shot`](crate::world::Shot). If it starts afresh, it has the wind that the shot has
+    /// blown up to then, and the motion of its camera.
+    pub fn of(moment: &Moment) -> Self {
+        let mut view = Self::new(moment.camera, moment.time_s);
+        view.still.lead_in = Some((moment.air, moment.earlier_camera));
+        view
     }
 
     pub(in crate::render) fn check(&self) -> Result<(), Error> {

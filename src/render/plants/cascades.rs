@@ -26,7 +26,7 @@ pub fn aim(plan: &Plan) -> PlantFrame {
         return aimed;
     }
     let wanted =
-        plan.preset.plant_shadow_scale * (frame.size_px.as_vec2().element_product().sqrt());
+        plan.preset.plant_shadow_scale * (plan.whole_px().as_vec2().element_product().sqrt());
     let side = (wanted as u32)
         .next_multiple_of(64)
         .clamp(SIDES[0], SIDES[1]);

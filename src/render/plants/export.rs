@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use glam::{DVec2, IVec2, Vec3, Vec3Swizzles};
 
 use super::{Plants, tiles};
@@ -33,9 +33,11 @@ const ENDLESS_M: f32 = 1e7;
 
 /// The vertices of one organ of a specimen, and how they are joined.
 #[derive(Clone, Copy)]
-struct Grid {
+pub struct Grid {
     /// Its place among the organs of all specimens.
     organ: u32,
+    /// Its place among its species' parts.
+    pub part: usize,
     form: Form,
     segments: u32,
     row_vertices: u32,
@@ -63,17 +65,18 @@ impl Grid {
         };
         Self {
             organ: index,
+            part: organ.part,
             form,
             segments: (segments.ceil() as u32).clamp(2, MAX_SEGMENTS),
             row_vertices,
         }
     }
 
-    fn vertices(self) -> u32 {
+    pub fn vertices(self) -> u32 {
         (self.segments + 1) * self.row_vertices
     }
 
-    fn triangles(self) -> Vec<[u32; 3]> {
+    pub fn triangles(self) -> Vec<[u32; 3]> {
         let (row, is_bead) = (self.row_vertices, self.form == Form::Bead);
         let mut triangles = Vec::new();
         for segment in 0..self.segments {
@@ -129,12 +132,6 @@ pub struct PlantExport {
     vertices: Buffer,
     place: Kernel,
     pose: Kernel,
-}
-
-fn filled<T: Pod>(device: &Arc<Device>, items: &[T]) -> gpu::Result<Buffer> {
-    let mut buffer = Buffer::mapped(device, "export table", size_of_val(items))?;
-    buffer.bytes_mut()[..size_of_val(items)].copy_from_slice(bytemuck::cast_slice(items));
-    Ok(buffer)
 }
 
 impl Plants {
@@ -218,14 +215,29 @@ impl Plants {
             plants: Vec::new(),
             groups,
             tables: vec![
-                (Binding::PlantFrame, filled(device, &[plant_frame])?),
-                (Binding::GrassFrame, filled(device, &[grass_frame])?),
-                (Binding::Species, filled(device, &species)?),
-                (Binding::PlantSpecies, filled(device, &plant_species)?),
-                (Binding::PlantTiles, filled(device, &tiles)?),
+                (
+                    Binding::PlantFrame,
+                    Buffer::filled(device, "export table", &[plant_frame])?,
+                ),
+                (
+                    Binding::GrassFrame,
+                    Buffer::filled(device, "export table", &[grass_frame])?,
+                ),
+                (
+                    Binding::Species,
+                    Buffer::filled(device, "export table", &species)?,
+                ),
+                (
+                    Binding::PlantSpecies,
+                    Buffer::filled(device, "export table", &plant_species)?,
+                ),
+                (
+                    Binding::PlantTiles,
+                    Buffer::filled(device, "export table", &tiles)?,
+                ),
             ],
-            distant_frame: filled(device, &[distant_frame])?,
-            counters: filled(device, &[Counters::zeroed()])?,
+            distant_frame: Buffer::filled(device, "export table", &[distant_frame])?,
+            counters: Buffer::filled(device, "export table", &[Counters::zeroed()])?,
             placed: mapped("exported plants", roots as usize * size_of::<PackedPlant>())?,
             batch: mapped("exported organs", BATCH * size_of::<ExportedOrgan>())?,
             batch_size: (0, 0),
@@ -332,6 +344,16 @@ impl PlantExport {
         organs.collect()
     }
 
+    /// The species and the grid of each of [`Self::organs`].
+    pub fn grids(&self) -> Vec<(usize, Grid)> {
+        let plants = self.plants.iter().zip(self.each());
+        plants
+            .flat_map(|(plant, (_, topology))| {
+                topology.grids.iter().map(|&grid| (plant[1] as usize, grid))
+            })
+            .collect()
+    }
+
     /// Takes the next batch off the front of `organs`. Returns whether there was one.
     pub fn load_batch(&mut self, organs: &mut impl Iterator<Item = ExportedOrgan>) -> bool {
         let (mut count, mut first_vertex) = (0, 0);
@@ -351,14 +373,15 @@ impl PlantExport {
         count > 0
     }
 
-    /// Works out the batch's vertices.
+    /// Works out the batch's vertices. If it `is_textured`, outlines and veins are left to the parts' textures.
     pub fn pose(
         &self,
         commands: &mut Commands,
         frame: (Ground, &Grass, &Plants),
+        is_textured: bool,
     ) -> gpu::Result<()> {
         let distant = (Binding::Frame, self.distant_frame.descriptor());
-        let pipeline = self.pose.get(commands, &[])?;
+        let pipeline = self.pose.get(commands, &[0, 0, 0, 0, is_textured.into()])?;
         commands.barrier(&[(&Everything, Anything, ComputeWrite)]);
         commands.bind(&pipeline, &[&distant, self, &frame.0, frame.1, frame.2])?;
         commands.push(&pipeline, &self.batch_size.0);

@@ -25,7 +25,7 @@ fn texel_px(size: UVec2) -> u32 {
 /// The lens of `camera`, unless it is a pinhole.
 pub fn describe(camera: &Viewpoint, plan: &Plan) -> Option<Defocus> {
     let frame = &plan.frame;
-    let height_px = frame.size_px.y as f32;
+    let height_px = plan.whole_px().y as f32;
     let focal_length_m = FRAME_HEIGHT_M * frame.focal_px / height_px;
     // Life size, which is as close as a macro lens goes.
     let focus_m = camera.focus?.max(2.0 * focal_length_m);
@@ -34,7 +34,7 @@ pub fn describe(camera: &Viewpoint, plan: &Plan) -> Option<Defocus> {
     Some(Defocus {
         far_radius_px: 0.5 * far_diameter_m * height_px / FRAME_HEIGHT_M,
         focus_depth: frame.near_m / focus_m,
-        max_radius_px: height_px * MAX_DEFOCUS_TEXELS as f32 / MAX_ROWS as f32,
+        max_radius_px: frame.size_px.y as f32 * MAX_DEFOCUS_TEXELS as f32 / MAX_ROWS as f32,
         texel_px: texel_px(frame.size_px) as i32,
     })
 }

@@ -39,6 +39,14 @@ impl Targets {
     }
 }
 
+/// For a picture of a size. It is sized from its last mip, so that each halves exactly.
+fn bloom_desc(size: UVec2) -> ImageDesc {
+    let last_mip = (BLOOM_STEPS - 1) * BLOOM_STRIDE;
+    let last_size = size.map(|side| side.div_ceil(1 << (last_mip + BLOOM_STRIDE)));
+    let desc = ImageDesc::storage(Format::R16G16B16A16_SFLOAT, last_size << last_mip);
+    desc.sampled(Sampling::Clamped).with_mips(last_mip + 1)
+}
+
 struct Finishing {
     bloom: Image,
     /// sRGB-encoded bytes.
@@ -47,20 +55,10 @@ struct Finishing {
 
 impl Finishing {
     fn new(device: &Arc<Device>, size: UVec2) -> Result<Self> {
-        let hdr = |size: UVec2| {
-            ImageDesc::storage(Format::R16G16B16A16_SFLOAT, size).sampled(Sampling::Clamped)
-        };
-        // Sized from its last mip, so that each halves exactly.
-        let last_mip = (BLOOM_STEPS - 1) * BLOOM_STRIDE;
-        let last_size = size.map(|side| side.div_ceil(1 << (last_mip + BLOOM_STRIDE)));
         let picture = ImageDesc::storage(Format::R8G8B8A8_UNORM, size)
             .also(ImageUsageFlags::COLOR_ATTACHMENT);
         Ok(Self {
-            bloom: Image::new(
-                device,
-                "bloom",
-                hdr(last_size << last_mip).with_mips(last_mip + 1),
-            )?,
+            bloom: Image::new(device, "bloom", bloom_desc(size))?,
             picture: Image::new(device, "picture", picture)?,
         })
     }
@@ -132,6 +130,7 @@ impl Post {
             defocus: defocus.unwrap_or(Defocus::zeroed()),
             white_balance: Mat4::from_mat3(adaptation.unwrap_or_default()),
             size_px: self.picture().size(),
+            whole_px: plan.whole_px(),
             gain: gain_under_trees(plan),
             bloom: if plan.preset.has_fine_detail {
                 scene.render.bloom
@@ -145,7 +144,7 @@ impl Post {
 
     /// Follows [`Plan::place_samples`].
     pub fn plan_shutter(&mut self, plan: &mut Plan, scene: &Scene) {
-        if !self.has_shutter {
+        if !self.has_shutter && !plan.still.is_centred {
             return;
         }
         let shutter_steps = match plan.step_s {
@@ -163,6 +162,11 @@ impl Post {
 
     pub fn upload(&mut self, commands: &mut Commands, plan: &Plan) -> Result<()> {
         self.temporal.allocate(commands.device())?;
+        let bloom = bloom_desc(self.uniform.whole_px);
+        if bloom.size != self.targets.bloom.size() {
+            let bloom = Image::new(commands.device(), "bloom", bloom)?;
+            commands.retired().replace(&mut self.targets.bloom, bloom);
+        }
         let size = self.uniform.size_px;
         let has_lens = self.uniform.defocus.far_radius_px > 0.0;
         self.depth_of_field
@@ -215,9 +219,16 @@ impl Post {
                     let inputs: Inputs = &[
                         &(Binding::BloomSource, source),
                         &(Binding::BloomTarget, target),
+                        self,
                         common,
                     ];
-                    commands.dispatch_over(&self.bloom, &[], inputs, bloom.size() >> mip)?;
+                    let reads_tile = mip == 0 && self.uniform.whole_px != self.uniform.size_px;
+                    commands.dispatch_over(
+                        &self.bloom,
+                        &[reads_tile.into()],
+                        inputs,
+                        bloom.size() >> mip,
+                    )?;
                     commands.barrier(&[(bloom, ComputeWrite, ComputeWrite)]);
                     source = target;
                 }

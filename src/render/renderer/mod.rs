@@ -210,7 +210,11 @@ impl Renderer {
         self.collect(index)?;
         let (scene, size) = (self.world.drawn_scene(), self.size());
         let (plan, features) = (&mut self.plan, &mut self.features);
-        plan.update(scene, view, embedding.copied().unwrap_or_default(), size)?;
+        let alone = Embedding {
+            jitter_px: view.still.is_centred.then(Default::default),
+            ..Embedding::default()
+        };
+        plan.update(scene, view, embedding.copied().unwrap_or(alone), size)?;
         features.plan(&self.device, plan, &self.world, view)?;
 
         let frame = &mut self.in_flight[index];

@@ -47,6 +47,7 @@ pub struct Condition {
     outside: Shapes,
     patches: Option<Patches>,
     mask: Option<Map>,
+    paint: Option<Map>,
     /// The middle of the bearings that the slope may face, and the angle to either end.
     facing: Option<(Vec2, f32)>,
 }
@@ -67,8 +68,13 @@ impl Condition {
             outside: Shapes::new(&rule.outside),
             patches: (rule.noise_cover < 1.0).then(patches),
             mask: maps.open_optional(&rule.mask, Channel::Mask)?,
+            paint: maps.open_optional(&rule.paint, Channel::Gain)?,
             facing,
         })
+    }
+
+    pub fn has_paint(&self) -> bool {
+        self.paint.is_some()
     }
 
     /// The shapes that it stays inside.
@@ -83,7 +89,7 @@ impl Condition {
             let narrowest_m = shape.thickness_and_area().0.min(rule.shape_fade.into());
             details.add_edge(shape, rule.shape_fade / 2.0, narrowest_m);
         }
-        self.mask.iter().for_each(|mask| details.add_map(mask));
+        (self.mask.iter().chain(&self.paint)).for_each(|map| details.add_map(map));
     }
 
     /// The condition for the sites at the nodes of a survey.
@@ -114,9 +120,26 @@ impl LocalCondition<'_> {
             && !self.outside.contains(site.point_m)
     }
 
-    /// The weight at `site`, from 0 to 1. The dear tests come last, and only where they matter.
+    /// How `site` is painted: from -1 where it is erased, through 0, to 1.
+    #[inline]
+    pub fn paint(&self, site: &Site) -> f32 {
+        /// Eight bits cannot hold mid-grey.
+        const NEUTRAL: f32 = 0.01;
+        self.condition.paint.as_ref().map_or(0.0, |map| {
+            let paint = 2.0 * map.sample(site.point_m, site.spacing_m.into()) - 1.0;
+            (paint - paint.clamp(-NEUTRAL, NEUTRAL)) / (1.0 - NEUTRAL)
+        })
+    }
+
+    /// The weight at `site`, from 0 to 1.
     #[inline]
     pub fn weight(&self, site: &Site) -> f32 {
+        painted(self.unpainted(site), self.paint(site))
+    }
+
+    /// The dear tests come last, and only where they matter.
+    #[inline]
+    pub fn unpainted(&self, site: &Site) -> f32 {
         let Condition {
             rule,
             patches,
@@ -184,6 +207,12 @@ impl LocalCondition<'_> {
             _ => weight,
         }
     }
+}
+
+/// A rule's weight under some [paint](LocalCondition::paint).
+#[inline]
+pub fn painted(weight: f32, paint: f32) -> f32 {
+    weight * (1.0 - paint.abs()) + paint.max(0.0)
 }
 
 fn hydrology_weight(rule: &Rule, at: Hydrology) -> f32 {

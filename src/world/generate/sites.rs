@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::map::MapReader;
 use super::perlin::{reseed, reseed_by_name};
 use super::region::{Region, Shapes};
-use super::rule::{Condition, Site};
+use super::rule::{Condition, Site, painted};
 use super::surface::site;
 use super::survey::Survey;
 use crate::model::unorm;
@@ -72,11 +72,17 @@ impl SiteRules {
                     && survey.is_clear(index, span.step_m as f32 * std::f32::consts::FRAC_1_SQRT_2)
                     && !is_rock(index)
                     && excluded.coverage(site.point_m) == 0.0;
-                if free && strictly_meets(rule, &site) && condition.encloses(&site) {
-                    unorm(condition.weight(&site))
+                let belongs = free && strictly_meets(rule, &site) && condition.encloses(&site);
+                let weight = if belongs {
+                    condition.unpainted(&site)
                 } else {
-                    0
-                }
+                    0.0
+                };
+                unorm(if free {
+                    painted(weight, condition.paint(&site))
+                } else {
+                    0.0
+                })
             };
             let corners: Vec<u8> = (0..SAMPLES_SIDE * SAMPLES_SIDE).map(chance).collect();
             // A cell is only as good as its worst corner, so that no copy strays over a border.

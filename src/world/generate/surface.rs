@@ -178,6 +178,7 @@ impl Surface {
         chunk.trees = trees;
         let materials: Vec<_> = self.materials.iter().map(|m| m.0.within(survey)).collect();
         let species: Vec<_> = self.species.iter().map(|s| s.within(survey)).collect();
+        let has_paint = self.materials.iter().any(|it| it.0.has_paint());
         let excluded = Region::clip(&self.exclude, span, 0.0);
         for (z, x) in (0..span.side).flat_map(|z| (0..span.side).map(move |x| (z, x))) {
             let mut site = site(span, x, z, heights_m);
@@ -187,14 +188,33 @@ impl Surface {
 
             let (mut lying, mut barren) = (Stack::new(), 0.0);
             let mut weights = MaterialWeights::default();
-            for index in (0..materials.len()).rev() {
-                let weight = if index == 0 {
-                    1.0
+            // What is painted lies over all that the rules lay.
+            let paint = |index: usize| {
+                if has_paint {
+                    materials[index].paint(&site)
                 } else {
-                    materials[index].weight(&site)
-                };
-                if weight > 0.0 {
-                    let share = lying.lay_beneath(weight);
+                    0.0
+                }
+            };
+            let painted: f32 = (0..materials.len()).map(|it| paint(it).max(0.0)).sum();
+            lying.uncovered -= painted.min(1.0);
+            for index in (0..materials.len()).rev() {
+                let (paint, weight) = (
+                    paint(index),
+                    if index == 0 {
+                        1.0
+                    } else {
+                        materials[index].unpainted(&site)
+                    },
+                );
+                if weight > 0.0 || paint > 0.0 {
+                    let kept = if index == 0 {
+                        1.0
+                    } else {
+                        1.0 + paint.min(0.0)
+                    };
+                    let share =
+                        paint.max(0.0) / painted.max(1.0) + lying.lay_beneath(weight * kept);
                     weights[index] = lying.byte(share);
                     barren += share * (1.0 - self.materials[index].1);
                 }

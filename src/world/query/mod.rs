@@ -7,6 +7,7 @@ pub(crate) mod shelter;
 mod spot;
 pub(crate) mod stand;
 mod viewpoint;
+mod weights;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 

@@ -136,8 +136,13 @@ impl Hud {
         painting
     }
 
-    /// What goes with `overlays` on the picture that `renderer` has just finished, with no window.
-    pub fn still(&mut self, overlays: Overlays, renderer: &Renderer) -> Painting {
+    /// What goes with `overlays`, and any `label`, on the picture that `renderer` has just finished, with no window.
+    pub fn still(
+        &mut self,
+        overlays: Overlays,
+        label: Option<&str>,
+        renderer: &Renderer,
+    ) -> Painting {
         /// The text keeps its size up to a picture of this height, and then grows with it.
         const HEIGHT_POINTS: f32 = 720.0;
         /// A card is measured in its first pass, placed in its second and settled by its third.
@@ -161,9 +166,18 @@ impl Hud {
             .native_pixels_per_point = Some(scale);
         let mut shapes = Vec::new();
         for _ in 0..PASSES {
-            let output = self
-                .context
-                .run_ui(input.clone(), |_| self.show(room, overlays, renderer));
+            let output = self.context.run_ui(input.clone(), |_| {
+                self.show(room, overlays, renderer);
+                if let Some(label) = label {
+                    card(
+                        &self.context,
+                        label,
+                        room.shrink(MARGIN),
+                        Align2::LEFT_TOP,
+                        |ui| drop(ui.label(label)),
+                    );
+                }
+            });
             self.update_atlas(output.textures_delta);
             shapes = output.shapes;
         }

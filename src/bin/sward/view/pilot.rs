@@ -177,15 +177,20 @@ impl Pilot {
         self.fov_deg = fov_deg;
     }
 
-    /// The flag that brings back this view. While a download is awaited, it goes by the coarser
+    /// The numbers of the `--camera` flag that brings back this view. While a download is awaited, it goes by the coarser
     /// ground that is drawn.
-    pub fn flag(&self, renderer: &Renderer) -> String {
+    pub fn pose(&self, renderer: &Renderer) -> [f64; 5] {
         let DVec3 { x, y, z } = self.eye;
         let point = renderer.world().try_query(x, z, 0.0);
         let ground_m = point.map_or_else(|| renderer.shown_ground(x, z), |it| it.ground_m);
         let height_m = (y - f64::from(ground_m)).max(0.0);
-        let (bearing_deg, pitch_deg) = (self.bearing_deg.rem_euclid(360.0), self.pitch_deg);
-        format!("--camera {x:.2},{height_m:.2},{z:.2},{bearing_deg:.1},{pitch_deg:.1}")
+        [
+            x,
+            height_m,
+            z,
+            self.bearing_deg.rem_euclid(360.0).into(),
+            self.pitch_deg.into(),
+        ]
     }
 
     /// Sets a figure down in front of the eye, or lets go of it.

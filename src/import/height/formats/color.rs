@@ -96,6 +96,7 @@ pub fn decode(
         let border = DVec2::new(-cell, cell) * (raster.width - pixels) as f64 / 2.0;
         raster.georef.transform = Some(Transform::north_up(corner + border, DVec2::splat(cell)));
         raster.georef.crs.map_unit = Some(MapUnit::WEB_MERCATOR);
+        raster.georef.system = Some(super::System::web_mercator());
         raster.assume(format!(
             "The path is taken to name the map tile {zoom}/{x}/{y}, which gives the spacing."
         ));

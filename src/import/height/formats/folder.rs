@@ -79,6 +79,7 @@ pub fn read(folder: &Path, keys: &Terrain, progress: &dyn Fn(f32)) -> Result<Ras
 /// At the spacing of the finest tile.
 fn on_map(rasters: Vec<Raster>, footprints: &[Footprint]) -> Result<Raster> {
     let unit = footprints[0].unit;
+    let system = rasters[0].system.clone();
     if footprints
         .iter()
         .any(|footprint| !footprint.unit.is_like(unit))
@@ -108,6 +109,15 @@ fn on_map(rasters: Vec<Raster>, footprints: &[Footprint]) -> Result<Raster> {
     let mut raster = assemble(rasters.into_iter().zip(footprints).map(tile).collect())?;
     raster.cell_size_m =
         Some(unit.cell_size_m(cell, -first.y - cell.y * raster.height as f64 / 2.0)?);
+    let north_west = first * DVec2::new(1.0, -1.0);
+    (raster.footprint, raster.system) = (
+        Some(Footprint {
+            north_west,
+            cell,
+            unit,
+        }),
+        system,
+    );
     Ok(raster)
 }
 

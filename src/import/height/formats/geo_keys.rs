@@ -7,7 +7,7 @@ use super::crs::{Crs, coded_map_unit, is_length, names_mercator};
 use super::geo::{MapUnit, Mercator};
 use super::georef::{Georef, Transform};
 use super::units::{Coded, coded_unit_m, named_unit_m};
-use super::{Raster, Result};
+use super::{GeoKeys, Raster, Result, System};
 use crate::import::tiff_file::Tiff;
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
@@ -82,6 +82,14 @@ impl GeoTags {
                 map_unit: self.map_unit(described.map_unit, raster),
                 height_unit_m: self.height_unit_m(described.height_unit_m, raster),
             },
+            system: (self.keys.len() > 4).then(|| {
+                let entries = self.keys.as_chunks().0[1..].to_vec();
+                System::Keys(GeoKeys {
+                    entries,
+                    doubles: self.doubles.clone(),
+                    citations: self.citations.clone(),
+                })
+            }),
             void: self.void.trim().parse().ok(),
             scale,
             offset,

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::crs::Crs;
 use super::geo::MapUnit;
 use super::units::named_unit_m;
-use super::{Problem, Raster, Result};
+use super::{Problem, Raster, Result, System};
 use crate::scene::RowOrder;
 
 /// From columns and rows to the map.
@@ -64,6 +64,7 @@ pub struct Footprint {
 pub struct Georef {
     pub transform: Option<Transform>,
     pub crs: Crs,
+    pub system: Option<System>,
     /// The stored value that means "missing".
     pub void: Option<f64>,
     /// A height is `value * scale + offset`.
@@ -81,6 +82,7 @@ impl Georef {
         Self {
             transform: self.transform.or(other.transform),
             crs: self.crs.or(other.crs),
+            system: self.system.or(other.system),
             void: self.void.or(other.void),
             scale: self.scale.or(other.scale),
             offset: self.offset.or(other.offset),
@@ -96,6 +98,7 @@ impl Georef {
             .transform
             .map(|it| self.place(it, raster))
             .transpose()?;
+        raster.system = self.system.clone();
         if raster.in_metres {
             return Ok(());
         }

@@ -29,6 +29,7 @@ pub fn read(mut input: Input, keys: &Terrain) -> Result<Raster> {
     raster.mark_voids(keys);
 
     let name = input.path.file_name().unwrap_or_default().to_string_lossy();
+    raster.georef.system = Some(super::System::wgs_84());
     let south_west = south_west(&name).unwrap_or_else(|| {
         raster.assume(format!(
             "The name gives no place, as N42E001 would, so the tile is taken to lie at latitude {ASSUMED_LATITUDE}."

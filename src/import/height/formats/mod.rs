@@ -20,6 +20,7 @@ mod raw;
 mod samples;
 mod sidecars;
 mod signature;
+mod system;
 mod ter;
 #[cfg(test)]
 mod tests;
@@ -38,11 +39,13 @@ use glam::DVec2;
 
 use crate::scene::{RowOrder, Terrain};
 pub use folder::holds_rasters;
-use georef::{Footprint, Georef};
+pub use georef::Footprint;
+use georef::Georef;
 use input::Input;
 use problem::HeightFileProblem as Problem;
 pub use problem::{HeightFileError, HeightFileProblem};
 use signature::Format;
+pub use system::{GeoKeys, System};
 
 type Result<T> = std::result::Result<T, Problem>;
 
@@ -75,7 +78,9 @@ pub struct Raster {
     /// What the file says of the stored values, until that is applied.
     georef: Georef,
     /// Where it lies among other tiles.
-    footprint: Option<Footprint>,
+    pub footprint: Option<Footprint>,
+    /// The coordinate system of that map.
+    pub system: Option<System>,
 }
 
 impl Raster {
@@ -93,6 +98,7 @@ impl Raster {
             row_order: RowOrder::NorthFirst,
             georef: Georef::default(),
             footprint: None,
+            system: None,
         })
     }
 

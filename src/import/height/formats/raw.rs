@@ -1,7 +1,8 @@
 //! Headerless samples. Their type, byte order and size are guessed: the right reading is smooth.
 
+use super::georef::Georef;
 use super::samples::Layout;
-use super::{Input, Problem, Raster, Result, check_size};
+use super::{Input, Problem, Raster, Result, check_size, sidecars};
 use crate::scene::{ByteOrder, SampleType, Terrain};
 
 /// The guess looks at this many runs of samples, spread over the file, of this many bytes.
@@ -80,6 +81,11 @@ pub fn read(mut input: Input, keys: &Terrain) -> Result<Raster> {
     if keys.row_order.is_none() {
         raster.assume("The first row is taken as north; for a Unity export set terrain.row_order = \"south_first\".");
     }
+    let own = Georef {
+        is_picture: true,
+        ..Georef::default()
+    };
+    sidecars::join(&input, own, &mut raster);
     raster.mark_voids(keys);
     Ok(raster)
 }

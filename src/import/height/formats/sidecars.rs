@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::crs::Crs;
 use super::georef::{Georef, Transform};
-use super::{Input, Raster, xml};
+use super::{Input, Raster, System, xml};
 
 /// The endings of all sidecars that are read, here or by a format.
 pub const EXTENSIONS: [&str; 16] = [
@@ -30,9 +30,11 @@ pub fn join(input: &Input, own: Georef, raster: &mut Raster) {
             None
         })
     });
+    let projection = input.sidecar("prj").unwrap_or_default();
     let last_resort = Georef {
         transform: world,
-        crs: Crs::parse(&input.sidecar("prj").unwrap_or_default()),
+        crs: Crs::parse(&projection),
+        system: System::from_text(&projection),
         ..Georef::default()
     };
     // As in GDAL, which writes there what it may not change in the file.

@@ -61,6 +61,7 @@ pub fn georef(dataset: Node) -> Georef {
     Georef {
         transform: text(dataset, "GeoTransform").and_then(Transform::parse),
         crs: Crs::parse(text(dataset, "SRS").unwrap_or_default()),
+        system: text(dataset, "SRS").and_then(super::System::from_text),
         void: of_band("NoDataValue"),
         scale: of_band("Scale"),
         offset: of_band("Offset"),

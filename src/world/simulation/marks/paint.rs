@@ -127,6 +127,7 @@ pub fn flatten(tiles: &mut Tiles, shape: &Shape, event: &Event, keys: &Marks) {
         flat_s: event.time,
         angle,
         flat_from: (255.0 * old.flat_at(event.time, keys)) as u8,
+        flat_to: (255.0 * event.strength) as u8,
         ..old
     };
     paint(tiles, (shape, event.time, keys), brush, change);

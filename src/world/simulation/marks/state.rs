@@ -43,8 +43,9 @@ impl Texel {
     }
 
     pub fn flat_at(&self, time_s: f64, keys: &Marks) -> f32 {
-        let (age_s, from) = ((time_s - self.flat_s) as f32, f32::from(self.flat_from));
-        let fallen = from / 255.0 + (1.0 - from / 255.0) * smoothstep(0.0, FALL_S, age_s);
+        let age_s = (time_s - self.flat_s) as f32;
+        let [from, to] = [self.flat_from, self.flat_to].map(|it| f32::from(it) / 255.0);
+        let fallen = from + (to - from) * smoothstep(0.0, FALL_S, age_s);
         fallen * left(age_s - FALL_S, keys.flatten_recovery)
     }
 }

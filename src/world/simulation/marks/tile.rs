@@ -20,8 +20,9 @@ pub struct Texel {
     pub flat_s: f64,
     /// The way that it lies, in 256ths of a turn from +X towards +Z.
     pub angle: u8,
-    /// How flat it already was, out of 255.
+    /// How flat it already was, and how flat it gets, out of 255.
     pub flat_from: u8,
+    pub flat_to: u8,
 }
 
 impl Texel {
@@ -31,6 +32,7 @@ impl Texel {
         flat_s: NEVER_S,
         angle: 0,
         flat_from: 0,
+        flat_to: 0,
     };
 }
 

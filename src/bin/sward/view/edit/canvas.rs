@@ -1,96 +1,19 @@
-//! The images that the brush paints, and the scene keys that name them.
+//! The pixels that the brush paints.
 
 use std::path::{Path, PathBuf};
 
 use image::{DynamicImage, ImageBuffer, ImageFormat, Rgba};
 use sward::glam::{DVec2, IVec2, UVec2};
-use sward::scene::{MapImage, Scene, TerrainEdit};
+use sward::scene::MapImage;
 use sward::world::{MapPixels, World};
 
+use super::layer::Layer;
 use crate::Result;
 
-/// The height that white stands for in the two images of the ground. A step is then 2 mm.
-const SCULPT_RANGE_M: f32 = 128.0;
 /// A canvas grows in steps of this many pixels, since each step has all the ground remade.
 const GROWTH_PIXELS: i32 = 128;
 /// A canvas is written and read again for each dab, which must stay quick.
 const MAX_PIXELS: i32 = 2048;
-
-/// One of the images that can be painted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layer {
-    Species,
-    Density,
-    /// The mask of a terrain edit that raises the ground.
-    Raise,
-    /// The mask of one that lowers it.
-    Lower,
-}
-
-impl Layer {
-    pub const ALL: [Self; 4] = [Self::Species, Self::Density, Self::Raise, Self::Lower];
-
-    /// What its file's name ends in.
-    pub fn suffix(self) -> &'static str {
-        match self {
-            Self::Species => ".species.png",
-            Self::Density => ".density.png",
-            Self::Raise => ".raise.png",
-            Self::Lower => ".lower.png",
-        }
-    }
-
-    /// The pixel that has no effect.
-    pub fn blank(self) -> Rgba<u16> {
-        match self {
-            Self::Species => Rgba([0; 4]),
-            Self::Density => Rgba([u16::MAX; 4]),
-            Self::Raise | Self::Lower => Rgba([0, 0, 0, u16::MAX]),
-        }
-    }
-
-    fn edit_index(self, scene: &Scene) -> Option<usize> {
-        let is_mine = |mask: &MapImage| mask.file.to_string_lossy().ends_with(self.suffix());
-        scene
-            .terrain
-            .edits
-            .iter()
-            .position(|edit| edit.mask.as_ref().is_some_and(is_mine))
-    }
-
-    /// The image that `scene` has for this layer.
-    pub fn image(self, scene: &Scene) -> Option<&MapImage> {
-        match self {
-            Self::Species => scene.grass.species_map.as_ref(),
-            Self::Density => scene.grass.density_map.as_ref(),
-            Self::Raise | Self::Lower => scene.terrain.edits[self.edit_index(scene)?].mask.as_ref(),
-        }
-    }
-
-    /// How far white moves the ground, upwards.
-    pub fn range_m(self, scene: &Scene) -> f32 {
-        match self.edit_index(scene) {
-            Some(index) => scene.terrain.edits[index].raise,
-            None if self == Self::Lower => -SCULPT_RANGE_M,
-            None => SCULPT_RANGE_M,
-        }
-    }
-
-    /// Makes `scene` use `image` for this layer.
-    pub fn attach(self, scene: &mut Scene, image: MapImage) {
-        let key = match (self, self.edit_index(scene)) {
-            (Self::Species, _) => &mut scene.grass.species_map,
-            (Self::Density, _) => &mut scene.grass.density_map,
-            (_, Some(index)) => &mut scene.terrain.edits[index].mask,
-            (_, None) => {
-                let mut edit = TerrainEdit::default();
-                (edit.flatten, edit.raise) = (0.0, self.range_m(scene));
-                &mut scene.terrain.edits.push_mut(edit).mask
-            }
-        };
-        *key = Some(image);
-    }
-}
 
 /// A layer's pixels, laid on the map. It grows to wherever it is painted.
 #[derive(Clone)]
@@ -104,11 +27,11 @@ pub struct Canvas {
 
 impl Canvas {
     /// A blank canvas about a point, with a pixel on each sample of the ground at `terrain.resolution`.
-    pub fn blank(layer: Layer, about_m: DVec2, resolution_m: Option<f32>) -> Self {
+    pub fn blank(layer: &Layer, about_m: DVec2, resolution_m: Option<f32>) -> Self {
         let pixel_m = f64::from(resolution_m.unwrap_or(1.0)).log2().ceil().exp2();
         let side = 2 * GROWTH_PIXELS as u32;
         Self {
-            layer,
+            layer: layer.clone(),
             pixels: ImageBuffer::from_pixel(side, side, layer.blank()),
             corner_m: about_m.round() - (f64::from(GROWTH_PIXELS) + 0.5) * pixel_m,
             pixel_m: DVec2::splat(pixel_m),
@@ -116,13 +39,13 @@ impl Canvas {
     }
 
     /// Reads `image`, as it lies in `world`.
-    pub fn open(layer: Layer, image: &MapImage, world: Option<&World>) -> Result<Self> {
+    pub fn open(layer: &Layer, image: &MapImage, world: Option<&World>) -> Result<Self> {
         let MapPixels {
             size, size_m, rgba, ..
         } = MapPixels::read(image, world)?;
         let mut pixels: ImageBuffer<Rgba<u16>, _> =
             ImageBuffer::from_raw(size.x, size.y, rgba).ok_or("the image lacks pixels")?;
-        if layer != Layer::Species {
+        if *layer != Layer::Species {
             let blank = f32::from(layer.blank()[0]);
             for pixel in pixels.pixels_mut() {
                 let [red, green, blue, alpha] = pixel.0.map(f32::from);
@@ -131,7 +54,7 @@ impl Canvas {
             }
         }
         Ok(Self {
-            layer,
+            layer: layer.clone(),
             pixels,
             corner_m: DVec2::from(image.center) - size_m * 0.5,
             pixel_m: size_m / size.as_dvec2(),

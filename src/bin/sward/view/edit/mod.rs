@@ -2,12 +2,14 @@
 
 mod brush;
 mod canvas;
+mod layer;
 mod merge;
 mod names;
 mod scratch;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,8 +17,9 @@ use sward::glam::DVec2;
 use sward::scene::Scene;
 use sward::world::World;
 
-pub use self::brush::{Brush, RADII_M, Tool};
-use self::canvas::{Canvas, Layer};
+pub use self::brush::{Brush, Dab, RADII_M, Tool, model_names};
+use self::canvas::Canvas;
+use self::layer::Layer;
 use self::merge::carry;
 pub use self::names::free_path;
 use self::names::{is_painted_for, public_name, stem};
@@ -33,25 +36,15 @@ const HISTORY_BYTES: usize = 512 << 20;
 #[derive(Clone)]
 struct State {
     scene: Scene,
-    /// By [`Layer`]. A canvas stands in for whatever image the scene names for its layer.
-    canvases: [Option<Arc<Canvas>>; 4],
+    /// A canvas stands in for whatever image the scene names for its layer.
+    canvases: BTreeMap<Layer, Arc<Canvas>>,
 }
 
 impl State {
-    fn canvases(&self) -> impl Iterator<Item = (Layer, &Arc<Canvas>)> {
-        (Layer::ALL.into_iter().zip(&self.canvases))
-            .filter_map(|(layer, it)| Some((layer, it.as_ref()?)))
-    }
-
     /// Equality that does not look at pixels.
     fn is(&self, other: &Self) -> bool {
-        let addresses = |state: &Self| {
-            state
-                .canvases
-                .each_ref()
-                .map(|it| it.as_ref().map(Arc::as_ptr))
-        };
-        self.scene == other.scene && addresses(self) == addresses(other)
+        let [ours, theirs] = [self, other].map(|state| state.canvases.values().map(Arc::as_ptr));
+        self.scene == other.scene && ours.eq(theirs)
     }
 }
 
@@ -70,6 +63,8 @@ pub struct Document {
     /// Whether the state has changed since it was last shown.
     is_stale: bool,
     watcher: Watcher,
+    /// Its own file, and those that it builds on.
+    scene_files: Vec<PathBuf>,
     scratch: Scratch,
 }
 
@@ -90,9 +85,10 @@ impl Document {
             in_gesture: false,
             is_stale: false,
             watcher: Watcher::default(),
+            scene_files: Vec::new(),
             scratch: Scratch::default(),
         };
-        document.watch();
+        document.find_scene_files();
         document
     }
 
@@ -132,8 +128,9 @@ impl Document {
             self.redo.clear();
             let bytes = |state: &State| {
                 state
-                    .canvases()
-                    .map(|(_, it)| it.bytes() / Arc::strong_count(it))
+                    .canvases
+                    .values()
+                    .map(|it| it.bytes() / Arc::strong_count(it))
                     .sum::<usize>()
             };
             while self.undo.len() > 1 && self.undo.iter().map(bytes).sum::<usize>() > HISTORY_BYTES
@@ -158,21 +155,19 @@ impl Document {
         if scene != self.state.scene {
             scene.validate()?;
             let state = self.change();
-            for layer in Layer::ALL {
-                if layer.image(&scene) != layer.image(&state.scene) {
-                    state.canvases[layer as usize] = None;
-                }
-            }
+            let layers = Layer::all(&scene);
+            (state.canvases).retain(|layer, _| {
+                layers.contains(layer) && layer.image(&scene) == layer.image(&state.scene)
+            });
             state.scene = scene;
         }
         Ok(())
     }
 
     /// The canvas of `layer`, to paint on. A new one lies about `about_m`.
-    fn canvas(&mut self, layer: Layer, about_m: DVec2, world: &World) -> Result<&mut Canvas> {
-        let index = layer as usize;
+    fn canvas(&mut self, layer: &Layer, about_m: DVec2, world: &World) -> Result<&mut Canvas> {
         if let (None, Some(image)) = (
-            &self.state.canvases[index],
+            self.state.canvases.get(layer),
             layer.image(&self.state.scene).cloned(),
         ) {
             // Saving will overwrite the file, so every state that relies on it keeps its pixels.
@@ -182,14 +177,29 @@ impl Document {
                 .chain(&mut self.undo)
                 .chain(&mut self.redo);
             for state in states.filter(|state| layer.image(&state.scene) == Some(&image)) {
-                state.canvases[index].get_or_insert_with(|| canvas.clone());
+                state
+                    .canvases
+                    .entry(layer.clone())
+                    .or_insert_with(|| canvas.clone());
             }
         }
         let resolution_m = self.state.scene.terrain.resolution;
-        let canvas = &mut self.change().canvases[index];
-        Ok(Arc::make_mut(canvas.get_or_insert_with(|| {
+        let canvas = self.change().canvases.entry(layer.clone());
+        Ok(Arc::make_mut(canvas.or_insert_with(|| {
             Arc::new(Canvas::blank(layer, about_m, resolution_m))
         })))
+    }
+
+    /// Whether `layer` has been painted, or has an image.
+    fn has(&self, layer: &Layer) -> bool {
+        self.state.canvases.contains_key(layer) || layer.image(&self.state.scene).is_some()
+    }
+
+    /// Changes keys of the scene, as part of the present gesture.
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Scene) -> T) -> Result<T> {
+        let mut scene = self.state.scene.clone();
+        let outcome = change(&mut scene);
+        self.set_scene(scene).map(|()| outcome)
     }
 
     pub fn can_undo(&self) -> bool {
@@ -226,8 +236,15 @@ impl Document {
 
     fn watch(&mut self) {
         let mut files = self.state.scene.files();
-        files.extend(self.file().map(Into::into));
+        files.extend(self.scene_files.iter().cloned());
         self.watcher.watch(files);
+    }
+
+    fn find_scene_files(&mut self) {
+        self.scene_files = self.file().map_or_else(Vec::new, |file| {
+            [Scene::included_files(file), vec![file.into()]].concat()
+        });
+        self.watch();
     }
 
     /// Takes in the files that have changed on disk, and says whether there were any.
@@ -237,20 +254,18 @@ impl Document {
             return Ok(false);
         }
         self.end_gesture();
-        for layer in Layer::ALL {
+        for layer in Layer::all(&self.state.scene) {
             if layer
                 .image(&self.state.scene)
                 .is_some_and(|image| changed.contains(&image.file))
-                && self.state.canvases[layer as usize].is_some()
+                && self.state.canvases.contains_key(&layer)
             {
-                self.change().canvases[layer as usize] = None;
-                self.saved.canvases[layer as usize] = None;
+                self.change().canvases.remove(&layer);
+                self.saved.canvases.remove(&layer);
             }
         }
-        if self
-            .file()
-            .is_some_and(|file| changed.iter().any(|it| it == file))
-        {
+        if changed.iter().any(|it| self.scene_files.contains(it)) {
+            self.find_scene_files();
             self.read_file()?;
         }
         // Not before, since showing the last good scene again would clear the error in the file.
@@ -264,10 +279,10 @@ impl Document {
         let original = Scene::open(&self.spec)?;
         let scene = carry(&self.original, &original, &self.state.scene)?;
         self.saved.scene = carry(&self.original, &original, &self.saved.scene)?;
-        for layer in Layer::ALL {
+        for layer in Layer::all(&self.state.scene) {
             if layer.image(&original) != layer.image(&self.original) {
-                self.change().canvases[layer as usize] = None;
-                self.saved.canvases[layer as usize] = None;
+                self.change().canvases.remove(&layer);
+                self.saved.canvases.remove(&layer);
             }
         }
         self.original = original;
@@ -279,7 +294,7 @@ impl Document {
         let scene = carry(&self.saved.scene, edited, &self.original)?;
         let text = match Scene::source(&self.spec) {
             Ok(Some(text)) if Scene::parse(&text, &self.spec).is_ok() => {
-                scene.update_toml(&text, file)?
+                scene.update_toml(&Scene::moved_toml(&text, &self.spec, file), file)?
             }
             Ok(Some(_)) if file == self.spec => {
                 return Err(format!(
@@ -296,15 +311,15 @@ impl Document {
     /// Reads the images that the brush once made, so that a scene under a new name gets its own
     /// copies. The old ones may be painted again, or deleted with a recovery folder.
     fn load_painted(&mut self) -> Result {
-        for layer in Layer::ALL {
-            let canvas = &mut self.state.canvases[layer as usize];
+        for layer in Layer::all(&self.state.scene) {
             if let Some(image) = layer.image(&self.state.scene)
-                && canvas.is_none()
+                && !self.state.canvases.contains_key(&layer)
                 && image.size.is_some()
-                && image.file.to_string_lossy().ends_with(layer.suffix())
+                && image.file.to_string_lossy().ends_with(&layer.suffix())
                 && image.file.exists()
             {
-                *canvas = Some(Arc::new(Canvas::open(layer, image, None)?));
+                let canvas = Arc::new(Canvas::open(&layer, image, None)?);
+                self.state.canvases.insert(layer, canvas);
             }
         }
         Ok(())
@@ -328,13 +343,13 @@ impl Document {
             self.load_painted()?;
         }
         let (mut scene, mut images) = (self.state.scene.clone(), Vec::new());
-        for (layer, canvas) in self.state.canvases() {
+        for (layer, canvas) in &self.state.canvases {
             // Only an image that the brush made for this scene is overwritten.
             let old = layer.image(&self.original).map(|image| &image.file);
             let path = old
-                .filter(|old| is_own && is_painted_for(file, old, layer.suffix()))
+                .filter(|old| is_own && is_painted_for(file, old, &layer.suffix()))
                 .cloned()
-                .unwrap_or_else(|| free_path(&file.with_extension(""), layer.suffix()));
+                .unwrap_or_else(|| free_path(&file.with_extension(""), &layer.suffix()));
             layer.attach(&mut scene, canvas.key(path.clone()));
             images.push((canvas, path));
         }
@@ -350,7 +365,7 @@ impl Document {
         self.state.scene = scene;
         self.saved = self.state.clone();
         self.scratch.is_behind = true;
-        self.watch();
+        self.find_scene_files();
         Ok(())
     }
 

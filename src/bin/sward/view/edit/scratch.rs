@@ -1,6 +1,7 @@
 //! A folder for what is not saved yet: the painted images, which the world reads from there, and a
 //! recovery file that names them. It is removed when the document is closed in good order.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,8 +9,8 @@ use std::sync::Arc;
 use sward::scene::Scene;
 use tempfile::TempDir;
 
-use super::State;
 use super::canvas::Canvas;
+use super::{Layer, State};
 use crate::Result;
 
 fn root() -> PathBuf {
@@ -38,7 +39,7 @@ pub(super) struct Scratch {
     /// Made when first needed.
     folder: Option<TempDir>,
     /// The canvas that each layer's file holds.
-    written: [Option<Arc<Canvas>>; 4],
+    written: BTreeMap<Layer, Arc<Canvas>>,
     scene_file: Option<PathBuf>,
     /// Whether the recovery file is older than the document.
     pub is_behind: bool,
@@ -62,14 +63,17 @@ impl Scratch {
     /// Writes the canvases that have changed, and returns the scene that uses them.
     pub fn stage(&mut self, state: &State) -> Result<Scene> {
         let mut scene = state.scene.clone();
-        for (layer, canvas) in state.canvases() {
+        for (layer, canvas) in &state.canvases {
             let file = self.folder()?.join(format!("painted{}", layer.suffix()));
-            let written = &mut self.written[layer as usize];
-            if !written.as_ref().is_some_and(|it| Arc::ptr_eq(it, canvas)) {
+            if !self
+                .written
+                .get(layer)
+                .is_some_and(|it| Arc::ptr_eq(it, canvas))
+            {
                 // Writing beside no older file spares the wait for the disk.
                 let _ = fs::remove_file(&file);
                 canvas.save(&file)?;
-                *written = Some(canvas.clone());
+                self.written.insert(layer.clone(), canvas.clone());
             }
             layer.attach(&mut scene, canvas.key(file));
         }

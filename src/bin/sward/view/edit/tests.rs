@@ -38,22 +38,18 @@ impl Bench {
     }
 
     fn stroke(&mut self, tool: Tool, x_m: f64) {
-        let brush = Brush {
-            tool,
-            strength: 1.0,
-            radius_m: 6.0,
-            species: Some("meadow".into()),
-            density: 0.0,
-        };
-        for _ in 0..4 {
-            brush
-                .dab(
-                    &mut self.document,
-                    &self.world,
-                    [DVec2::new(x_m, 0.0); 2],
-                    0.25,
-                )
-                .unwrap();
+        self.drag(&mut brush(tool), &[[x_m, 0.0]; 4]);
+    }
+
+    fn drag(&mut self, brush: &mut Brush, points_m: &[[f64; 2]]) {
+        for (index, &point_m) in points_m.iter().enumerate() {
+            let ends_m = [points_m[index.saturating_sub(1)], point_m].map(DVec2::from);
+            let dab = Dab {
+                ends_m,
+                dt_s: 0.25,
+                is_first: index == 0,
+            };
+            brush.dab(&mut self.document, &self.world, dab).unwrap();
             self.show();
         }
         self.document.end_gesture();
@@ -79,6 +75,14 @@ impl Bench {
     }
 }
 
+fn brush(tool: Tool) -> Brush {
+    let mut brush = Brush::default();
+    (brush.tool, brush.strength, brush.radius_m) = (tool, 1.0, 6.0);
+    [brush.species, brush.material, brush.scatter] =
+        ["meadow", "sand", "shrub"].map(|it| Some(it.into()));
+    brush
+}
+
 fn open(file: &Path) -> Document {
     let scene = Scene::open(file).unwrap();
     Document::new(file, scene.clone(), scene)
@@ -94,6 +98,130 @@ fn a_document_is_not_named_after_the_secrets_in_its_url() {
 
 fn ground(world: &World, x_m: f64) -> f32 {
     world.ground(x_m, 0.0).unwrap()
+}
+
+/// What a tool changes, at the origin.
+fn measure(tool: Tool, world: &World) -> String {
+    let (point, scene) = (world.query(0.0, 0.0, 0.0).unwrap(), world.scene());
+    match tool {
+        Tool::Species | Tool::Density => format!("{:?}", point.species),
+        Tool::Height | Tool::Comb | Tool::Mow => format!("{:.1}", point.grass_height_m),
+        Tool::Material | Tool::Path => point.material,
+        Tool::Scatter => {
+            let paint = scene
+                .scatter
+                .get("shrub")
+                .and_then(|it| it.lies.paint.as_ref());
+            let pixels = paint.map(|it| sward::world::MapPixels::read(it, None).unwrap().rgba);
+            format!(
+                "{}",
+                pixels.is_some_and(|it| it.chunks(4).any(|it| it[0] > 60_000))
+            )
+        }
+        Tool::Raise | Tool::Lower | Tool::Smooth | Tool::Level => format!("{:.1}", point.ground_m),
+        Tool::Stream => format!("{}", point.water_m.is_some()),
+        _ => format!(
+            "{:?}",
+            Vec::from_iter(scene.meshes.iter().map(|it| (it.position, it.rotation[0])))
+        ),
+    }
+}
+
+#[test]
+fn every_tool_paints_undoes_redoes_saves_reopens_and_erases() {
+    const SCENE: &str = "terrain = { noise = [], edits = [{ inside = [{ shape = 'circle', center = [0, 0], radius = 1 }], fade = 1, raise = 2 }] }
+        species = { meadow = {}, steppe = {} }
+        meshes = [{ position = [-4, 0, 0] }]";
+    for tool in Tool::ALL {
+        let mut bench = Bench::new();
+        bench.rewrite(SCENE).unwrap();
+        bench.show();
+        let before = measure(tool, &bench.world);
+        let mut brush = brush(tool);
+        let apply = |bench: &mut Bench, brush: &mut Brush| match tool {
+            Tool::Path | Tool::Stream => [-9.0, -4.0, 9.0]
+                .iter()
+                .for_each(|&x_m| bench.drag(brush, &[[x_m, 0.0]])),
+            _ => bench.drag(
+                brush,
+                &[[-4.0, 0.0], [0.0, 0.0], [0.0, 0.0], [0.0, 0.0], [4.0, 0.0]],
+            ),
+        };
+        brush.radius_m = if matches!(tool, Tool::Path | Tool::Stream) {
+            1.5
+        } else {
+            6.0
+        };
+        apply(&mut bench, &mut brush);
+        let after = measure(tool, &bench.world);
+        let wanted = match tool {
+            Tool::Species => "Some(\"meadow\")",
+            Tool::Density => "None",
+            Tool::Mow => "0.1",
+            Tool::Material => "sand",
+            Tool::Path => "path",
+            Tool::Level => "0.0",
+            Tool::Place => "[([-4.0, 0.0, 0.0], 0.0), ([-4.0, 0.0, 0.0], 90.0)]",
+            Tool::Move => "[([4.0, 0.0, 0.0], 0.0)]",
+            Tool::Turn => "[([-4.0, 0.0, 0.0], 90.0)]",
+            _ => &after,
+        };
+        assert!(
+            after == wanted && after != before,
+            "{tool:?} made {after} of {before}"
+        );
+
+        bench.document.undo();
+        bench.show();
+        assert_eq!(measure(tool, &bench.world), before, "{tool:?} undone");
+        bench.document.redo();
+        bench.show();
+        assert_eq!(measure(tool, &bench.world), after, "{tool:?} redone");
+        bench.world = bench.save_and_reopen();
+        assert_eq!(measure(tool, &bench.world), after, "{tool:?} reopened");
+
+        if !matches!(tool, Tool::Move | Tool::Turn) {
+            bench.document = open(&bench.file);
+            brush.erases = true;
+            apply(&mut bench, &mut brush);
+            let erased = measure(tool, &bench.save_and_reopen());
+            assert!(
+                erased == before || tool == Tool::Place && erased.matches('(').count() == 1,
+                "{tool:?} erased: {erased}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_hard_brush_works_to_its_rim_and_fresh_paint_covers_old() {
+    let mut bench = Bench::new();
+    let mut hard = brush(Tool::Raise);
+    hard.falloff = 0.0;
+    bench.drag(&mut hard, &[[0.0; 2]]);
+    assert_eq!(ground(&bench.world, 5.0), ground(&bench.world, 0.0));
+    for name in ["sand", "moss", "sand", "turf"] {
+        let mut brush = brush(Tool::Material);
+        brush.material = Some(name.into());
+        bench.drag(&mut brush, &[[40.0, 0.0]; 3]);
+        assert_eq!(bench.world.query(40.0, 0.0, 0.0).unwrap().material, name);
+    }
+}
+
+#[test]
+fn a_scene_follows_the_file_that_it_extends() {
+    let mut bench = Bench::new();
+    let variant = bench.file.with_file_name("variant.toml");
+    fs::write(&variant, "extends = 'my.toml'").unwrap();
+    bench.document = open(&variant);
+    assert!(bench.rewrite(&FLAT.replace('3', "7")).unwrap());
+    assert_eq!(bench.document.scene().wind.speed, 7.0);
+    let elsewhere = bench.file.with_file_name("down/copy.toml");
+    bench.document.save(&elsewhere).unwrap();
+    assert_eq!(
+        fs::read_to_string(elsewhere).unwrap().trim(),
+        "extends = \"../my.toml\""
+    );
 }
 
 #[test]

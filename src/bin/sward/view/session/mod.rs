@@ -1,10 +1,12 @@
 //! All that an open viewer knows, and its frame: take input, apply changes, draw.
 
+mod brush_tab;
 mod dialogs;
 mod obey;
 mod opening;
 mod panel;
 mod play;
+mod shot;
 mod status;
 mod stroke;
 
@@ -15,12 +17,14 @@ use egui::{PointerButton, Sense, Ui};
 use sward::Camera;
 use sward::glam::{UVec2, Vec2};
 use sward::host::{Gpu, Onscreen, Painting, Preload, Surface};
-use sward::render::Overlays;
+use sward::render::{Overlays, View};
 use sward::world::World;
 
+use self::brush_tab::Portraits;
 use self::dialogs::Prompt;
 use self::opening::{Departure, Opened};
 use self::panel::Panel;
+use self::shot::Timeline;
 use self::status::Notices;
 use self::stroke::Stroke;
 use super::Args;
@@ -69,6 +73,8 @@ pub struct Session {
     /// The path of `--fly` and the time along it, until the user takes over.
     pub flight: Option<(Flight, f64)>,
     pub brush: Brush,
+    timeline: Timeline,
+    portraits: Portraits,
     pub stroke: Option<Stroke>,
     pub overlays: Overlays,
     pub is_frozen: bool,
@@ -131,6 +137,9 @@ impl Session {
             document,
             is_baked,
         } = Opened::new(draw, world)?;
+        let mut timeline = Timeline::default();
+        timeline.set_world(&world)?;
+        timeline.follows = !walk && draw.fly == 0.0 && draw.camera.is_none();
         let mut pilot = Pilot::new(&camera);
         if walk {
             pilot.toggle_walking();
@@ -156,6 +165,8 @@ impl Session {
                 .transpose()?
                 .map(|it| (it, 0.0)),
             brush: Brush::default(),
+            timeline,
+            portraits: Portraits::default(),
             stroke: None,
             overlays: draw.overlays(),
             is_frozen: false,
@@ -186,6 +197,8 @@ impl Session {
     /// Shows another scene in place of the document.
     pub fn show(&mut self, opened: Opened) -> Result {
         self.screen.renderer_mut().set_world(&opened.world)?;
+        self.timeline.set_world(&opened.world)?;
+        self.timeline.follows = true;
         (self.args, self.document, self.is_baked) = (opened.args, opened.document, opened.is_baked);
         (self.flight, self.is_frozen, self.is_start_stale) = (None, false, false);
         self.finding_start.abandon();
@@ -253,7 +266,7 @@ impl Session {
         self.pilot.set_fov(world.scene().camera.fov);
         self.is_start_stale |=
             start != old_start || old.scene().terrain.file != world.scene().terrain.file;
-        Ok(())
+        self.timeline.set_world(&world)
     }
 
     /// Takes the eye to the scene's starting view, after that has changed.
@@ -298,6 +311,7 @@ impl Session {
             ..std::mem::take(&mut self.steering)
         };
         self.flight.take_if(|_| steering.moves());
+        self.timeline.follows &= !steering.moves();
         // Until it has been drawn, the renderer still has the last world's ground.
         if self.is_world_new {
             return Ok(());
@@ -329,9 +343,14 @@ impl Session {
             step.as_secs_f32().min(LONGEST_STEP_S)
         })?;
 
+        let view = self.keyed_view();
+        let view = self
+            .notices
+            .check(view)
+            .unwrap_or_else(|| View::new(self.pilot.camera(), self.time_s));
         let walker = self.pilot.walker.as_ref();
         let (bodies, probes) = (walker.map(|it| it.bodies()), walker.map(|it| it.probes()));
-        let mut view = self.args.view(self.pilot.camera(), self.time_s);
+        let mut view = self.args.adjusted(view);
         view.bodies = bodies.as_deref().unwrap_or_default();
         view.probes = probes.as_ref().map_or(&[], |it| it);
         // Ground from this machine is worth the short wait; a download is shown as it comes.

@@ -11,7 +11,7 @@ use super::panel::Tab;
 use crate::Result;
 use crate::draw_args::STEP_S;
 use crate::view::commands::Command;
-use crate::view::edit::free_path;
+use crate::view::edit::{Tool, free_path};
 
 fn on_off(is_on: bool) -> &'static str {
     if is_on { "on" } else { "off" }
@@ -31,7 +31,7 @@ impl Session {
             Command::Help => self.panel.open(Tab::Keys),
             Command::Find => self.panel.find(),
             Command::Walk => {
-                self.flight = None;
+                (self.flight, self.timeline.follows) = (None, false);
                 self.pilot.toggle_walking();
             }
             Command::Pause => {
@@ -51,6 +51,23 @@ impl Session {
             Command::Brush if self.panel.is_brushing() => self.panel.open(Tab::Scene),
             Command::Brush => self.panel.open(Tab::Brush),
             Command::ScaleBrush(factor) => self.brush.scale(factor),
+            Command::NextTool(steps) => {
+                let index = Tool::ALL
+                    .iter()
+                    .position(|&it| it == self.brush.tool)
+                    .unwrap_or(0);
+                self.brush.tool = Tool::ALL
+                    [(index + Tool::ALL.len()).wrapping_add_signed(steps) % Tool::ALL.len()];
+                self.notices.hint(format!("{:?}", self.brush.tool));
+            }
+            Command::Erase => {
+                self.brush.erases = !self.brush.erases;
+                self.notices
+                    .hint(format!("erasing is {}", on_off(self.brush.erases)));
+            }
+            Command::EndLine => self.brush.end_line(),
+            Command::KeyView => self.key_view()?,
+            Command::PlayShot => self.play_shot(),
             Command::Play(kind) => self.play(kind)?,
             Command::ClearMarks => self.screen.renderer().world().clear_marks(),
             Command::Undo => self.document.undo(),
@@ -64,7 +81,10 @@ impl Session {
                 })
             }
             Command::CopyCamera => {
-                let flag = self.pilot.flag(self.screen.renderer());
+                let [x, height_m, z, bearing_deg, pitch_deg] =
+                    self.pilot.pose(self.screen.renderer());
+                let flag =
+                    format!("--camera {x:.2},{height_m:.2},{z:.2},{bearing_deg:.1},{pitch_deg:.1}");
                 self.hud.context.copy_text(flag.clone());
                 self.notices.say(format!("copied {flag}"));
             }

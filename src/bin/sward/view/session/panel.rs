@@ -1,12 +1,11 @@
 //! The panel at the side of the window.
 
-use egui::{Button, ComboBox, Grid, ScrollArea, Slider, TextEdit, Ui};
+use egui::{Button, ComboBox, Grid, ScrollArea, TextEdit, Ui};
 use sward::scene::builtin_names;
 
 use super::Session;
 use crate::hud::charts;
 use crate::view::commands::{Command, MOVEMENT, Purpose, shortcuts};
-use crate::view::edit::{RADII_M, Tool};
 use crate::view::fields::{self, row};
 
 const WIDTH: f32 = 350.0;
@@ -18,6 +17,7 @@ pub enum Tab {
     #[default]
     Scene,
     Brush,
+    Shot,
     Overlays,
     Stats,
     Keys,
@@ -64,7 +64,14 @@ impl Session {
                 ui.add_space(4.0);
                 ui.horizontal(|ui| self.file_bar(ui));
                 ui.horizontal(|ui| {
-                    for tab in [Tab::Scene, Tab::Brush, Tab::Overlays, Tab::Stats, Tab::Keys] {
+                    for tab in [
+                        Tab::Scene,
+                        Tab::Brush,
+                        Tab::Shot,
+                        Tab::Overlays,
+                        Tab::Stats,
+                        Tab::Keys,
+                    ] {
                         ui.selectable_value(&mut self.panel.tab, tab, format!("{tab:?}"));
                     }
                 });
@@ -83,6 +90,7 @@ impl Session {
                     .show(ui, |ui| match self.panel.tab {
                         Tab::Scene => self.scene_tab(ui),
                         Tab::Brush => self.brush_tab(ui),
+                        Tab::Shot => self.shot_tab(ui),
                         Tab::Overlays => self.overlays_tab(ui),
                         Tab::Stats => self.stats_tab(ui),
                         Tab::Keys => keys_tab(ui),
@@ -90,7 +98,7 @@ impl Session {
             });
     }
 
-    fn button(&mut self, ui: &mut Ui, is_enabled: bool, label: &str, command: Command) {
+    pub fn button(&mut self, ui: &mut Ui, is_enabled: bool, label: &str, command: Command) {
         if ui.add_enabled(is_enabled, Button::new(label)).clicked() {
             self.obey(command);
         }
@@ -143,47 +151,6 @@ impl Session {
         let result =
             edited.and_then(|scene| scene.map_or(Ok(()), |scene| self.document.set_scene(scene)));
         self.notices.check(result);
-    }
-
-    fn brush_tab(&mut self, ui: &mut Ui) {
-        if self.is_baked {
-            ui.label("A baked world cannot be painted. Open the scene that it was baked from.");
-            return;
-        }
-        let (brush, scene) = (&mut self.brush, self.document.scene());
-        ui.horizontal(|ui| {
-            for tool in Tool::ALL {
-                ui.selectable_value(&mut brush.tool, tool, format!("{tool:?}"));
-            }
-        });
-        row(ui, "radius", "In metres", |ui| {
-            ui.add(
-                Slider::new(&mut brush.radius_m, RADII_M)
-                    .logarithmic(true)
-                    .max_decimals(1),
-            )
-        });
-        if brush.tool != Tool::Species {
-            row(ui, "strength", "", |ui| {
-                ui.add(Slider::new(&mut brush.strength, 0.0..=1.0))
-            });
-        }
-        if brush.tool == Tool::Density {
-            row(ui, "density", "0 is bare, and 1 is the scene's", |ui| {
-                ui.add(Slider::new(&mut brush.density, 0.0..=1.0))
-            });
-        }
-        if brush.tool == Tool::Species {
-            ui.radio_value(&mut brush.species, None, "what the rules say");
-            let others = builtin_names("species")
-                .filter(|name| !scene.species.contains_key(name))
-                .map(String::from);
-            for name in scene.species.keys().cloned().chain(others) {
-                ui.radio_value(&mut brush.species, Some(name.clone()), name);
-            }
-        }
-        ui.separator();
-        ui.weak("The left button paints and the right one looks.\nSaving writes the images beside the scene.");
     }
 
     fn overlays_tab(&mut self, ui: &mut Ui) {

@@ -9,6 +9,7 @@ use sward::glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::Session;
 use crate::Result;
+use crate::view::edit::Dab;
 
 /// Each dab writes an image and has ground remade, so there are no more than this allows.
 const DAB_EVERY: Duration = Duration::from_millis(70);
@@ -95,6 +96,15 @@ impl Session {
             );
         }
 
+        let start = self
+            .brush
+            .line_start_m()
+            .and_then(|[x, z]| lens.project(DVec3::new(x, ground_m(DVec2::new(x, z)), z)));
+        if let Some(start) = start.filter(|_| self.screenshot.is_none()) {
+            ui.painter_at(picture.rect)
+                .circle_filled(start, 4.0, Color32::WHITE);
+        }
+
         let is_down = picture.dragged_by(PointerButton::Primary);
         let (from_m, length) = match &self.stroke {
             None if is_down => (point_m, DAB_EVERY),
@@ -104,16 +114,16 @@ impl Session {
             ),
             _ => return Ok(()),
         };
+        let dab = Dab {
+            ends_m: [from_m, point_m],
+            dt_s: length.as_secs_f32(),
+            is_first: self.stroke.is_none(),
+        };
         self.stroke = is_down.then(|| Stroke {
             point_m,
             at: Instant::now(),
         });
-        self.brush.dab(
-            &mut self.document,
-            renderer.world(),
-            [from_m, point_m],
-            length.as_secs_f32(),
-        )?;
+        self.brush.dab(&mut self.document, renderer.world(), dab)?;
         self.apply_changes()
     }
 }

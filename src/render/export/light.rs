@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec3, Vec4};
 
-use super::shading::Surfaces;
 use crate::gpu::Access::{Anything, ComputeWrite, HostRead};
 use crate::gpu::shaders::{self, Binding, EXPORTED_SKY_ROWS, ExportedLight, GROUP_SIDE};
 use crate::gpu::{Bindings, Buffer, Commands, Descriptor, Device, Everything, Kernel, Result};
+use crate::render::shading::Surfaces;
 
 pub struct LightExport {
     kernel: Kernel,
