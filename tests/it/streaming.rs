@@ -94,7 +94,8 @@ fn a_killed_bake_resumes_and_streams_as_its_scene() {
     assert!(kilobytes < 20.0, "{report}");
 
     let server = Server::start(folder.path().join("site"), "");
-    let points = "--at 0,0 --at -49.5,31.2 --at 200,-200";
+    // Shelter goes by the ground upwind, which here ends with the bake.
+    let points = "--at 0,0 --at -49.5,31.2 --at 200,-200 --set wind.shelter=0";
     let local = query(&folder, &format!("meadow --seed 5 {points}"));
     let baked = query(&folder, &format!("site {points}"));
     for (mut baked, mut local) in baked.iter().cloned().zip(local) {

@@ -47,7 +47,7 @@ fn the_tutorial_goes_from_a_height_file_to_a_video_and_an_export() {
         "export --what heights --area -64,-64,64,64 -o hills.tif",
     )
     .succeeds();
-    display.write("shot.toml", blocks("toml").next().unwrap());
+    display.write("shot.toml", blocks("TOML").next().unwrap());
     for line in blocks("sh").flat_map(str::lines) {
         match line.strip_prefix("sward ").unwrap() {
             "hills.toml" => paint(&display, "hills.toml"),

@@ -340,6 +340,8 @@ impl Document {
             self.read_file()?;
         }
         if !is_own {
+            // Links to other files go through it.
+            file.parent().map(std::fs::create_dir_all).transpose()?;
             self.load_painted()?;
         }
         let (mut scene, mut images) = (self.state.scene.clone(), Vec::new());
