@@ -5,8 +5,8 @@
 #include "embed/shared.glsl"
 #include "lib/view.glsl"
 #include "sky/shared.glsl"
-#include "terrain/water_bodies.glsl"
 #include "visibility/shared.glsl"
+#include "water/depth.glsl"
 
 // Every perspective depth is linear in the reciprocal of distance, and so in every other. An orthographic one is
 // linear in the distance.
@@ -19,18 +19,6 @@ float depth_from_engine(float depth) {
 float engine_from_depth(float depth) {
     if (depth == 0.0) return engine.far_depth;
     return saturate((is_orthographic() ? frame.near_m / depth : depth) * engine.depth_scale + engine.depth_offset);
-}
-
-// The nearer of a pixel's depth and that of the water's surface. Water is drawn by shading alone, so no
-// buffer holds it.
-float depth_with_water(ivec2 pixel, float depth) {
-    const float FARTHEST_M = 1e5;  // a ray that falls too slowly to meet the water by this depth misses it
-    float drop_m = frame.eye.y - terrain_frame.water_level_m;
-    float fall = -pixel_ray(pixel, depth).y;
-    bool is_hit = terrain_frame.draws_water != 0u && drop_m > 0.0 && fall * FARTHEST_M > drop_m;
-    float body_m = depth > 0.0 ? distance_to_water_body(pixel_position(pixel, depth)) : FARTHEST_M;
-    if (body_m < FARTHEST_M) depth = max(depth, frame.near_m * length(pixel_ray(pixel, depth)) / body_m);
-    return is_hit ? max(depth, frame.near_m * fall / drop_m) : depth;
 }
 
 #endif

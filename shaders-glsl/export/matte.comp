@@ -2,9 +2,9 @@
 // Takes the sky out of the picture. Drawn white, what is left goes through the same filters as its colour does, and
 // so becomes its alpha.
 
-#include "embed/engine.glsl"
 #include "export/shared.glsl"
 #include "visibility/buffer.glsl"
+#include "water/depth.glsl"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 

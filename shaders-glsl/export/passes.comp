@@ -1,10 +1,10 @@
 #version 460
 // Describes the surface of each pixel in a band of rows, for compositing.
 
-#include "embed/engine.glsl"
 #include "export/shared.glsl"
 #include "shading/any_hit.glsl"
 #include "shading/lighting.glsl"
+#include "water/depth.glsl"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 

@@ -5,12 +5,15 @@
 #include "grass/strip.glsl"
 
 layout(constant_id = 0) const uint BIN = BIN_NEAR_HARDWARE;
+layout(constant_id = 2) const bool IS_SIFTED = false;
+
+layout(binding = BIND_SIFTED) readonly buffer Sifted { uint sifted[]; };
 
 layout(location = 0) flat out uint id;
 layout(location = 1) out vec2 uv;
 
 void main() {
-    uint index = blade_index(BIN, gl_InstanceIndex);
+    uint index = IS_SIFTED ? sifted[gl_InstanceIndex] : blade_index(BIN, gl_InstanceIndex);
     Blade blade = load_blade(index);
     // Ids count segments of the 15-vertex shape, of which the odd ones outlast the morph.
     uint row_index = BIN == BIN_NEAR_HARDWARE ? gl_VertexIndex >> 1 : gl_VertexIndex | 1;

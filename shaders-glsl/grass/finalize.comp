@@ -1,5 +1,5 @@
 #version 460
-// Turns the bins' counts into indirect arguments, and answers the CPU's probes.
+// Turns the bins' counts into indirect arguments, with one more for sifting, and answers the CPU's probes.
 
 #include "grass/blade.glsl"
 #include "interaction/trampled.glsl"
@@ -7,7 +7,7 @@
 layout(local_size_x = MAX_PROBES) in;
 
 layout(binding = BIND_COUNTERS) buffer CountersBlock { Counters counters; };
-layout(binding = BIND_ARGUMENTS) writeonly buffer ArgumentsBlock { Arguments arguments[4]; };
+layout(binding = BIND_ARGUMENTS) writeonly buffer ArgumentsBlock { Arguments arguments[5]; };
 layout(binding = BIND_PROBES) readonly buffer Probes { vec2 probes[]; };
 
 void main() {
@@ -22,6 +22,7 @@ void main() {
     counters.bins[bin] = count;
     atomicAdd(counters.dropped, wanted - count);
 
+    if (bin == BIN_FAR_HARDWARE) arguments[4] = raster_arguments(count);
     bool is_near = bin < BIN_FAR_HARDWARE;
     bool cards = grass_frame.kind == KIND_CARD;
     if (bin == BIN_NEAR_HARDWARE || bin == BIN_FAR_HARDWARE) {

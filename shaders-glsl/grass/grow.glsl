@@ -1,27 +1,9 @@
-// Grows one blade on a root, wherever that root came from: its traits, its pose and its bin.
+// Poses a blade and puts it in its bin.
 #ifndef GRASS_GROW
 #define GRASS_GROW
 
-#include "grass/canopy.glsl"
-#include "grass/clipping.glsl"
 #include "grass/emit.glsl"
-#include "grass/strip.glsl"
-#include "grass/sway.glsl"
-#include "grass/thinning.glsl"
-
-const uint NO_SPECIES = 0xffffffffu;
-
-// Each blade draws its own species by the weights, so borders mingle and show no texels. Plants have
-// roots of their own.
-uint pick_species(vec2 point, Lod lod, float draw) {
-    vec4 weights;
-    for (uint kind = 0u; kind < grass_frame.species_count; kind++) {
-        if (kind % 4u == 0u) weights = species_weights(kind / 4u, point, lod);
-        if (species[kind].is_plant == 0u) draw -= weights[kind % 4u];
-        if (draw < 0.0) return kind;
-    }
-    return NO_SPECIES;
-}
+#include "grass/sprout.glsl"
 
 // `head_m` is the width of its head, if it has one.
 void emit_grown(Blade blade, float head_m) {
@@ -31,104 +13,11 @@ void emit_grown(Blade blade, float head_m) {
     emit(blade, strip_morph(blade.height_m, distance(blade.root, frame.lod_eye)) < 1.0, width_px < grass_frame.handover_px);
 }
 
-// Shortens a blade by its marks. Returns whether there is a clipping too.
-bool cut_blade(inout Blade blade, Marks marks, uint hash, out Blade top) {
-    vec4 draws = next_unit4(hash);
-    marks.cut_m *= cut_unevenness(draws.x);
-    float uncut = max(marked_length_m(marks, blade.height_m) / blade.height_m, 0.01);
-    if (uncut >= 1.0) return false;
-    top = blade;
-    blade.uncut = uncut;
-    blade.height_m *= uncut;
-    blade.bend *= uncut;
-    blade.side_curve *= uncut;
-    if (blade.is_stalk) blade.width_m *= STEM_WIDTH;
-    blade.is_stalk = false;
-    if (!has_clipping(marks, draws.y) || marks.cut_m > 0.9 * top.height_m) return false;
-
-    draws = next_unit4(hash);
-    Clipping start = Clipping(top.root + UP * marks.cut_m, top.push);
-    Clipping now = clipping_at(start, draws, marks.cut_age_s, frame.wind.mean_m_s);
-    start.push = top.previous_push;
-    Clipping before = clipping_at(start, draws, marks.cut_age_s - interaction_frame.step_s, frame.previous_wind.mean_m_s);
-    top.root = now.foot;
-    top.height_m -= marks.cut_m;
-    top.push = now.push;
-    top.previous_push = before.push;
-    top.flown_m = now.foot - before.foot;
-    return true;
-}
-
-// `stature` multiplies its height. `thinned_at` is the point whose distance its rank is held against.
-void grow_blade(uint kind, uint hash, float rank, vec3 thinned_at, vec3 root, vec3 normal, Clump clump, float stature) {
-    vec4 shape_draws = next_unit4(hash);
-    vec4 own_draws = next_unit4(hash);
-    vec4 life_draws = next_unit4(hash);
-
-    Blade blade;
-    blade.root = root;
-    blade.ground_normal = normal;
-    blade.species = kind;
-    blade.uncut = 1.0;
-    blade.flown_m = vec3(0.0);
-    blade.hash = life_draws.x;
-    blade.is_stalk = life_draws.y < species[kind].head_share;
-    blade.age = blade_age(kind, clump, own_draws.x);
-    blade.clump_color = mix(own_draws.y, clump.color, species[kind].clump_tint);
-
-    // The tilt, in radians, that full splay adds at a clump's rim.
-    const float RIM_TILT = 0.45;
-    float shared_facing = species[kind].clump_facing;
-    float splay = species[kind].clump_splay;
-    vec2 facing = direction_of(unit_at(own_draws.z * TAU) * max(1.0 - shared_facing - splay, LEAST_OWN_FACING)
-                             + unit_at(clump.facing * TAU) * shared_facing
-                             + direction_of(clump.offset_m) * splay + vec2(1e-4, 0.0));
-    blade.facing = atan(facing.y, facing.x);
-    blade.tilt = within(species[kind].tilt, shape_draws.x) + RIM_TILT * splay * clump.rim;
-    blade.bend = within(species[kind].bend, shape_draws.y);
-    float curl = 2.0 * shape_draws.z - 1.0;
-    blade.side_curve = within(species[kind].side_curve, abs(curl)) * sign(curl);
-    blade.height_m = within(species[kind].height_m, blade.age) * stature;
-    float widest_m = within(species[kind].width_m, shape_draws.w);
-    blade.width_m = widest_m;
-    if (blade.is_stalk) {
-        // A stalk is stiffer than a leaf, and keeps these shares of its tilt and side curve.
-        const float STALK_TILT = 0.5, STALK_SIDE_CURVE = 0.3;
-        // Stalks differ in their nod, about a mean of the species' own.
-        const float LEAST_NOD = 0.4, NOD_SPREAD = 1.2;
-        blade.height_m *= species[kind].stalk_length;
-        blade.tilt *= STALK_TILT;
-        blade.bend = species[kind].stalk_nod * (LEAST_NOD + NOD_SPREAD * shape_draws.y);
-        blade.side_curve *= STALK_SIDE_CURVE;
-        widest_m *= species[kind].head_width;
-    }
-
-    // A blade on its way out narrows to nothing, and sinks a little as it does.
-    const float SINKING = 0.3, LAST_HEIGHT = 1.0 - SINKING;  // shares of its height
-    float distance_m = distance(thinned_at, frame.lod_eye);
-    float alive = lod_fade(rank, own_draws.w, distance_m);
-    float was_alive = lod_fade(rank, own_draws.w, distance(thinned_at, frame.previous_lod_eye));
-    float width_scale = alive * widening(widest_m, distance_m);
-    blade.width_m *= width_scale;
-    blade.height_m *= LAST_HEIGHT + SINKING * alive;
-    blade.previous_scale = (LAST_HEIGHT + SINKING * was_alive) / (LAST_HEIGHT + SINKING * alive);
-
-    // However it bends, a blade stays within its own length of its root.
-    float radius_m = blade.height_m + widest_m * width_scale;
-    const float CULL_MARGIN = 1.2;  // the curve's length is only approximate
-    if (alive == 0.0 || is_sphere_culled(root, CULL_MARGIN * radius_m + flight_room_m())) return;
-
-    Marks marks = marks_at(root.xz);
-    vec4 trampled = trample_lean(root.xz, marks.lean);
-    vec4 blown = sway(kind, root.xz, facing, blade.age, life_draws.zw);
-    blade.wind_strength = length(blown.xy);
-    blade.push = with_trampling(blown.xy, trampled.xy, curl);
-    blade.previous_push = with_trampling(blown.zw, trampled.zw, curl);
-
-    Blade top;
-    if (marks.cut + marks.burnt > 0.0 && cut_blade(blade, marks, hash, top)) emit_grown(top, widest_m * width_scale);
+void grow_blade(Sprout sprout) {
+    Blade blade, top;
+    if (pose_blade(sprout, blade, top)) emit_grown(top, sprout.widest_m);
     // The room that was left for clippings is not for the rest.
-    if (!has_marks() || !is_sphere_culled(root, CULL_MARGIN * radius_m)) emit_grown(blade, widest_m * width_scale);
+    if (!has_marks() || is_in_view(sprout, 0.0)) emit_grown(blade, sprout.widest_m);
 }
 
 #endif

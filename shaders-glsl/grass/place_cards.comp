@@ -12,7 +12,7 @@ const float CARD_HANDOVER = 100.0;
 
 void main() {
     Candidate candidate;
-    if (!find_candidate(candidate)) return;
+    if (!find_candidate(own_group(), gl_LocalInvocationIndex, candidate)) return;
     if (candidate.index == 0u) atomicAdd(counters.considered, candidate.tile_candidates);
 
     Lod lod = map_lod(candidate.point);

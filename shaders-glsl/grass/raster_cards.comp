@@ -21,6 +21,7 @@ void main() {
     if (lane / lanes >= counters.bins[BIN]) return;
     uint index = blade_index(BIN, lane / lanes);
     Blade tuft = load_blade(index);
+    if (BIN == BIN_FAR_COMPUTE && is_tallied_as_occluded(vec4(tuft.root, tuft.height_m + tuft.width_m), lane % lanes == 0u)) return;
     lod = card_lod(tuft);
 
     for (uint quad = 0u; quad < CARD_QUADS; quad++) {

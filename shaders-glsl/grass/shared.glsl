@@ -38,6 +38,11 @@ const uint CARD_QUADS = 3u;
 // Tufts wider than this are near.
 const float NEAR_CARD_PX = 80.0;
 
+// Models cut short the blades under them within this distance.
+const float SOLIDS_REACH_M = 40.0;
+// An unstored blade has an id for each of its segments, and as many for its clipping.
+const uint UNSTORED_IDS = 6u;
+
 const uint HEAD_NONE = 0u;
 const uint HEAD_EAR = 1u;
 const uint HEAD_PLUME = 2u;
@@ -110,7 +115,7 @@ struct Tile {
     uint first_group;
     uint candidates;
     uint shapes;  // bit n: some exclusion shape whose index is n modulo 32 comes near
-    uint unused;
+    uint order;   // those that are stored come first, and then the nearer
 };
 
 // A run of points: an outline if it is closed, else a line with a radius.
@@ -148,6 +153,7 @@ struct GrassFrame {
     uint species_count;
     uint has_blades;  // or cards: whether any species is not a plant
     uint tile_count;
+    uint stored_groups;  // the blades of later groups get no records
     uint shape_count;
     uint probe_count;
     uint near_capacity;

@@ -18,6 +18,9 @@ const float STEM_WIDTH = 0.3;
 // The most that anything leans at its root, in radians: just short of level, so it stays out of the ground.
 const float MAX_ROOT_LEAN = 1.5;
 
+// A curve's length is only approximate, so bounds are this many times larger.
+const float LENGTH_MARGIN = 1.2;
+
 struct Strip {
     vec3 root;
     Bezier curve;

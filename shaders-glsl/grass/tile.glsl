@@ -27,11 +27,12 @@ Tile tile_of_group(uint group) {
     return tiles[low];
 }
 
+uint own_group() { return gl_WorkGroupID.y * DISPATCH_ROW + gl_WorkGroupID.x; }
+
 // False for a lane with nothing to do.
-bool find_candidate(out Candidate candidate) {
-    uint group = gl_WorkGroupID.y * DISPATCH_ROW + gl_WorkGroupID.x;
+bool find_candidate(uint group, uint lane, out Candidate candidate) {
     Tile tile = tile_of_group(group);
-    candidate.index = (group - tile.first_group) * PLACE_GROUP + gl_LocalInvocationIndex;
+    candidate.index = (group - tile.first_group) * PLACE_GROUP + lane;
     candidate.tile_candidates = tile.candidates;
     candidate.shapes = tile.shapes;
 

@@ -51,4 +51,50 @@ void raster_triangle(RasterVertex a, RasterVertex b, RasterVertex c, uint id, ui
     }
 }
 
+// A cross-section of a strip.
+struct RasterRow {
+    RasterVertex left;
+    RasterVertex right;
+};
+
+// Draws a thin piece of strip as a line with a width, in one walk along its longer axis. It has the area of the two
+// triangles, and only its ends, which lie square to that axis, differ.
+void raster_line(RasterRow low, RasterRow high, uint id) {
+    vec4 ends = 0.5 * vec4(low.left.pixel + low.right.pixel, high.left.pixel + high.right.pixel);
+    vec4 sides = vec4(low.right.pixel, high.right.pixel) - ends;
+    vec2 size = raster_size();
+    bool is_level = abs(ends.z - ends.x) > abs(ends.w - ends.y);
+    if (is_level) {
+        ends = ends.yxwz;
+        sides = sides.yxwz;
+        size = size.yx;
+    }
+    vec2 run = ends.zw - ends.xy;
+    float per_row = 1.0 / run.y, end = min(max(ends.y, ends.w), size.y);
+    vec2 half_widths = sides.xz - sides.yw * (run.x * per_row);
+    vec3 first = 0.5 * (low.left.values + low.right.values), last = 0.5 * (high.left.values + high.right.values);
+    vec3 to_right = 0.5 * (low.right.values - first + high.right.values - last);
+    for (float y = max(ceil(min(ends.y, ends.w) - 0.5), 0.0) + 0.5; y < end; y += 1.0) {
+        float t = (y - ends.y) * per_row;
+        float middle = ends.x + run.x * t, half_width = mix(half_widths.x, half_widths.y, t);
+        float right = min(middle + abs(half_width), size.x);
+        for (float x = max(ceil(middle - abs(half_width) - 0.5), 0.0) + 0.5; x < right; x += 1.0) {
+            vec3 values = mix(first, last, t) + to_right * ((x - middle) / half_width);
+            raster_sample(is_level ? uvec2(y, x) : uvec2(x, y), values.x, values.yz / values.x, id);
+        }
+    }
+}
+
+// Unless it must be exact, a piece that is thin enough is a line.
+void raster_piece(RasterRow low, RasterRow high, uint id, bool is_exact) {
+    const float WIDEST_LINE_PX = 3.0;
+    vec2 low_side = low.right.pixel - low.left.pixel, high_side = high.right.pixel - high.left.pixel;
+    if (!is_exact && max(dot(low_side, low_side), dot(high_side, high_side)) < WIDEST_LINE_PX * WIDEST_LINE_PX) {
+        raster_line(low, high, id);
+        return;
+    }
+    raster_triangle(low.left, low.right, high.left, id, 0u, 1u);
+    raster_triangle(low.right, high.right, high.left, id, 0u, 1u);
+}
+
 #endif

@@ -101,7 +101,7 @@ vec2 sprite_point(Sprite sprite, ivec2 pixel) { return sprite.from_px * (vec2(pi
 
 uvec2 sprite_texel(Sprite sprite, vec2 at, ivec2 pixel) {
     // Transposed, so that it does not follow the dither of the cross-fade.
-    return impostor_texel(sprite.picture, sprite.layer, sprite.mip, at, dither(uvec2(pixel.yx), frame.sample_index));
+    return impostor_texel(sprite.picture, sprite.layer, sprite.mip, at, dither(uvec2(pixel.yx) + frame.corner_px.yx, frame.sample_index));
 }
 
 float sprite_depth(Sprite sprite, vec3 at) {

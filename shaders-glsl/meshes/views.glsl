@@ -87,7 +87,7 @@ Job unpack_job(uvec2 words) {
 
 // The pattern moves, so that the temporal filter makes a blend of it and not a screen.
 bool is_dithered_out(vec2 range, uvec2 pixel) {
-    float value = dither(pixel, frame.sample_index);
+    float value = dither(pixel + frame.corner_px, frame.sample_index);
     return value < range.x || value >= range.y;
 }
 

@@ -3,6 +3,7 @@
 // that the shading pass pays nothing for them.
 
 #include "overlay/shared.glsl"
+#include "post/shared.glsl"
 #include "shading/any_hit.glsl"
 #include "shading/lighting.glsl"
 
@@ -90,17 +91,17 @@ vec3 page_dye(vec2 point) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (is_outside_picture(pixel)) return;
+    ivec2 painted = ivec2(gl_GlobalInvocationID.xy), pixel = ivec2(frame_point(painted));
+    if (is_outside_output(painted)) return;
     float depth = texelFetch(depths, pixel, 0).x;
-    vec3 color = imageLoad(picture, pixel).rgb;
+    vec3 color = imageLoad(picture, painted).rgb;
     if (shows(OVERLAY_OVERDRAW)) {
         const float BARE_GREY = 0.15;  // tells land without blades from the black sky
         float count = round(color.r * 255.0);
         color = count == 0.0 ? vec3(depth == 0.0 ? 0.0 : BARE_GREY) : heat(log2(count) / log2(float(MAX_OVERDRAW)));
     }
     if (depth == 0.0) {
-        imageStore(picture, pixel, vec4(color, 1.0));
+        imageStore(picture, painted, vec4(color, 1.0));
         return;
     }
     Hit hit = find_hit(pixel, depth);
@@ -164,5 +165,5 @@ void main() {
             color = mix(color, vec3(1.0), WIRE_OPACITY);
         }
     }
-    imageStore(picture, pixel, vec4(color, 1.0));
+    imageStore(picture, painted, vec4(color, 1.0));
 }

@@ -100,8 +100,6 @@ uint crossing(Organ organ, float height_m) {
 
 // `cut` is the plant's byte of that name.
 void expand(uint plant_index, uint organ_index, uint cut) {
-    // The reach of an organ from its middle, as a share of its length, with room for the warp.
-    const float REACH = 0.65;
     // Nearer than this, one can look down into a trail or in at the edge of a crop.
     const float BURIED_BEYOND_M = 4.0;
     Plant plant = unpack_plant(plants[plant_index]);
@@ -114,9 +112,7 @@ void expand(uint plant_index, uint organ_index, uint cut) {
     }
     OrganShape shape = shape_of(plant, instance);
     if (shape.half_width_m == 0.0) return;
-    float length_m = organ.length_m * (shape.span.y - shape.span.x) * plant.scale * shape.length_gain;
-    float radius_m = REACH * length_m * max(plant.stretch, 1.0) + 2.0 * shape.half_width_m;
-    length_m *= shape.piece.y - shape.piece.x;
+    float length_m = drawn_length_m(plant, shape) * (shape.piece.y - shape.piece.x), radius_m = organ_sphere(plant, shape).w;
     vec3 heights = organ.base.y + vec3(organ.a.y, organ.a.y + organ.b.y, organ.a.y + organ.b.y + organ.c.y);
     float top_m = max(max(organ.base.y, heights.x), max(heights.y, heights.z)) * shape.stance.rise;
     float rank = second_rank(plant, organ);

@@ -123,6 +123,14 @@ OrganShape shape_of(Plant plant, Organ organ, uint segments) {
     return shape;
 }
 
+float drawn_length_m(Plant plant, OrganShape shape) { return shape.organ.length_m * (shape.span.y - shape.span.x) * plant.scale * shape.length_gain; }
+
+vec4 organ_sphere(Plant plant, OrganShape shape) {
+    // The reach of an organ from its middle, as a share of its length, with room for the warp.
+    const float REACH = 0.65;
+    return vec4(shape.middle, REACH * drawn_length_m(plant, shape) * max(plant.stretch, 1.0) + 2.0 * shape.half_width_m);
+}
+
 vec2 piece_of(uint cut) {
     float t = float(cut & CUT_PLACES) / float(CUT_PLACES);
     return cut == 0u || cut >= CUT_KEEPS_TOP ? vec2(t, 1.0) : vec2(0.0, t);

@@ -1,5 +1,5 @@
 #version 460
-// Thin organs: the same triangles as the draws', through the compute rasteriser.
+// Thin organs: the same strips as the draws', through the compute rasteriser.
 
 #include "visibility/raster.glsl"
 
@@ -15,7 +15,9 @@ void main() {
     if (own_lane() / organ_lanes(BIN) >= counters.organ_bins[BIN]) return;
     uint index = instance_index(BIN, own_lane() / organ_lanes(BIN));
     OrganInstance instance = load_instance(index);
-    OrganShape shape = load_shape(instance);
+    Plant plant = load_plant(instance);
+    OrganShape shape = shape_of(plant, instance);
+    if (BIN == BIN_FAR_COMPUTE && is_tallied_as_occluded(organ_sphere(plant, shape), true)) return;
     cutter = organ_cutter(shape);
     raster_organ(shape, index, instance.segments, instance.columns);
 }

@@ -27,6 +27,9 @@ const float THROUGH_SOLID = 0.5;
 const uint ORGAN_FAR_SEGMENTS = 3u;
 const uint ORGAN_SEGMENTS = 24u;
 const uint ORGAN_COLUMNS = 6u;
+// Most near organs fit this grid.
+const uint SMALL_ORGAN_SEGMENTS = 8u;
+const uint SMALL_ORGAN_COLUMNS = 2u;
 // Lanes that share the cells of a near organ.
 const uint NEAR_ORGAN_LANES = 8u;
 // A plant's organs are sorted into bins in jobs of this many, a lane to an organ.

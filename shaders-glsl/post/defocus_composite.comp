@@ -22,6 +22,6 @@ void main() {
     // A pixel beside something sharp holds part of it, and part of what lies behind.
     const float BEHIND_SHARE = 0.4;
     float share = mix(blurred_share(confusion_texels(nearest_around(pixel).depth)),
-                      blurred_share(confusion_texels(texelFetch(depths, pixel, 0).x)), BEHIND_SHARE);
+                      blurred_share(confusion_texels(texelFetch(depths, ivec2(frame_point(pixel)), 0).x)), BEHIND_SHARE);
     imageStore(defocused, pixel, vec4(mix(in_focus, out_of_focus.rgb / out_of_focus.a, share), 1.0));
 }

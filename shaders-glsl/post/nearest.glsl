@@ -2,11 +2,11 @@
 #ifndef POST_NEAREST
 #define POST_NEAREST
 
-#include "shared/frame.glsl"
+#include "post/shared.glsl"
 #include "visibility/buffer.glsl"
 
 struct Nearest {
-    ivec2 pixel;
+    ivec2 pixel;  // in the frame
     float depth;
 };
 
@@ -14,6 +14,7 @@ struct Nearest {
 // nearer surface's colour wherever its own sample fell, and must not smear that over what is behind.
 Nearest nearest_around(ivec2 pixel) {
     const ivec2 CROSS[5] = {ivec2(0, 0), ivec2(-1, 0), ivec2(1, 0), ivec2(0, -1), ivec2(0, 1)};
+    pixel = ivec2(frame_point(pixel));
     Nearest nearest = Nearest(pixel, -1.0);
     for (int index = 0; index < 5; index++) {
         ivec2 at = clamp(pixel + CROSS[index], ivec2(0), ivec2(frame.size_px) - 1);

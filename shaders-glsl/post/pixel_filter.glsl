@@ -6,6 +6,9 @@
 #include "post/shared.glsl"
 #include "shared/frame.glsl"
 
+layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
+layout(constant_id = 0) const bool IS_UPSCALING = false;
+
 layout(binding = BIND_RADIANCE) uniform sampler2D radiances;
 // Its alpha counts the frames in it.
 layout(binding = BIND_RESOLVED, rgba16f) writeonly uniform image2D resolved;
@@ -15,27 +18,50 @@ const float FILTER_PX = 0.36;
 // The most frames that history may hold while anything in the scene moves.
 const float RESTING_FRAMES = 24.0;
 
-// The pixel's own sample is the fifth of nine.
-ivec2 neighbour(int index) { return ivec2(index % 3 - 1, index / 3 - 1); }
+// A group reads its samples once, into a tile.
+const int TILE_SIDE = int(GROUP_SIDE) + 3;
+shared vec3 tile_colors[TILE_SIDE * TILE_SIDE];
 
-ivec2 texels[9];
-vec3 colors[9];
+ivec2 nearest_sample(ivec2 pixel) { return IS_UPSCALING ? ivec2(floor(frame_point(pixel) - frame.jitter_px)) : pixel; }
 
-void gather_samples(ivec2 pixel) {
-    for (int index = 0; index < 9; index++) {
-        texels[index] = clamp(pixel + neighbour(index), ivec2(0), ivec2(frame.size_px) - 1);
-        colors[index] = texelFetch(radiances, texels[index], 0).rgb;
-    }
+ivec2 tile_corner() { return nearest_sample(ivec2(gl_WorkGroupID.xy * GROUP_SIDE)) - 1; }
+
+// False for a place that no pixel reads.
+bool find_texel(int place, out ivec2 texel) {
+    ivec2 at = tile_corner() + ivec2(place % TILE_SIDE, place / TILE_SIDE);
+    texel = clamp(at, ivec2(0), ivec2(frame.size_px) - 1);
+    return all(lessThanEqual(at, nearest_sample(ivec2((gl_WorkGroupID.xy + 1u) * GROUP_SIDE) - 1) + 1));
 }
 
-// W is their weight, which is 1 on average, and more in a frame whose sample lies near the middle.
-vec4 filtered_samples() {
+// The nine samples round a pixel. The nearest is the fifth.
+struct Around {
+    int place;       // of the nearest, in the tile
+    vec2 offset_px;  // from the pixel's middle to the nearest, in the frame's pixels
+};
+
+Around samples_around(ivec2 pixel) {
+    ivec2 nearest = nearest_sample(pixel), in_tile = min(nearest - tile_corner(), TILE_SIDE - 2);
+    return Around(in_tile.y * TILE_SIDE + in_tile.x, frame.jitter_px + (IS_UPSCALING ? vec2(nearest) + 0.5 - frame_point(pixel) : vec2(0.0)));
+}
+
+ivec2 neighbour(int index) { return ivec2(index % 3 - 1, index / 3 - 1); }
+int place_of(Around around, int index) { return around.place + neighbour(index).y * TILE_SIDE + neighbour(index).x; }
+
+// A Gaussian whose mean over all offsets is 1 times its width squared.
+float filter_weight(vec2 offset_px, float width) { return exp(-0.5 * dot(offset_px, offset_px) / square(width * FILTER_PX)) / (TAU * square(FILTER_PX)); }
+
+// W is their weight, which is more in a frame whose sample lies near the middle. An upscaled pixel is often missed
+// altogether, so until its history has some `frames` it takes from a wider filter too.
+vec4 filtered_samples(Around around, float frames) {
+    const float WIDER = 1.1, WIDER_WEIGHT = 0.5;
+    float scale = IS_UPSCALING ? frame_scale().y : 1.0, wider = WIDER_WEIGHT * (1.0 - square(scale)) / (1.0 + frames);
     vec4 sum = vec4(0.0);
     for (int index = 0; index < 9; index++) {
-        vec2 offset_px = vec2(neighbour(index)) + frame.jitter_px;
-        sum += vec4(colors[index], 1.0) * exp(-0.5 * dot(offset_px, offset_px) / square(FILTER_PX));
+        vec2 offset_px = vec2(neighbour(index)) + around.offset_px;
+        float weight = filter_weight(offset_px, scale) + (IS_UPSCALING ? wider * filter_weight(offset_px, WIDER) : 0.0);
+        sum += vec4(tile_colors[place_of(around, index)], 1.0) * weight;
     }
-    return vec4(sum.rgb / sum.a, sum.a / (TAU * square(FILTER_PX)));
+    return vec4(sum.rgb / sum.a, sum.a);
 }
 
 // Rounds to the nearest half float first, or history would darken a little with each store.

@@ -2,6 +2,8 @@
 #ifndef POST_SHARED
 #define POST_SHARED
 
+#include "shared/frame.glsl"
+
 // Each step of the bloom goes down this many mips, to a quarter of the width.
 const uint BLOOM_STRIDE = 2u;
 const uint BLOOM_STEPS = 3u;
@@ -32,5 +34,11 @@ struct PostFrame {
 layout(binding = BIND_POST_FRAME) uniform PostFrameBlock { PostFrame post_frame; };
 
 bool is_outside_output(ivec2 pixel) { return any(greaterThanEqual(uvec2(pixel), post_frame.size_px)); }
+
+// The frame's pixels to one of the picture's, which is under 1 if that is upscaled.
+vec2 frame_scale() { return vec2(frame.size_px) / vec2(post_frame.size_px); }
+
+// Where the middle of one of the picture's pixels lies in the frame.
+vec2 frame_point(ivec2 pixel) { return (vec2(pixel) + 0.5) * frame_scale(); }
 
 #endif

@@ -14,7 +14,7 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (is_outside_output(pixel)) return;
     Nearest nearest = nearest_around(pixel);
-    vec2 reach_px = texelFetch(motions, nearest.pixel, 0).xy * (0.5 * post_frame.shutter_steps);
+    vec2 reach_px = texelFetch(motions, nearest.pixel, 0).xy / frame_scale() * (0.5 * post_frame.shutter_steps);
     reach_px /= max(length(reach_px) / float(post_frame.streak_tile_px), 1.0);
     imageStore(streaks, pixel, vec4(reach_px, frame.near_m / max(nearest.depth, frame.near_m / SKY_M), 0.0));
 }

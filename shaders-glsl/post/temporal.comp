@@ -1,5 +1,5 @@
 #version 460
-// Anti-aliasing, in time where it can be and in space where it cannot.
+// Anti-aliasing and upscaling, in time where it can be and in space where it cannot.
 //
 // Each frame's jittered samples are filtered into the pixel and added to a history, whose alpha
 // counts the frames in it. Where blades slide past each other the history is dropped, since it would
@@ -9,12 +9,14 @@
 #include "lib/outline.glsl"
 #include "post/pixel_filter.glsl"
 
-layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
-
 layout(binding = BIND_MOTION) uniform sampler2D motions;
 layout(binding = BIND_DEPTH) uniform sampler2D depths;
 layout(binding = BIND_OUTLINES) uniform sampler2D outlines;
 layout(binding = BIND_HISTORY) uniform sampler2D history;
+
+shared vec2 tile_motions[TILE_SIDE * TILE_SIDE];
+shared float tile_depths[TILE_SIDE * TILE_SIDE];
+shared vec4 tile_outlines[TILE_SIDE * TILE_SIDE];
 
 // The most frames that history may hold in a pixel that moves.
 const float MOVING_FRAMES = 2.866;
@@ -24,7 +26,7 @@ const float SHEAR_PX = 0.121;
 // Supersamples the pixel without drawing or shading any more: each of a few points, spread as the
 // filter is, takes the colour of the nearest blade round about whose outline covers it. A blade is
 // long, so one that crosses the pixel has nearly always been hit by one of the nine samples.
-vec3 rebuilt_from_outlines(vec3 otherwise) {
+vec3 rebuilt_from_outlines(Around around, vec3 otherwise) {
     const int POINTS = 8;
     // One blade is hit by several samples. Counting the farther ones as deeper, by this many
     // pixels' widths, makes the closest of them give the colour.
@@ -34,56 +36,56 @@ vec3 rebuilt_from_outlines(vec3 otherwise) {
     // Depths are compared up to this many pixels' widths, so that the sky's has a finite score.
     const float DEEPEST = 400.0;
 
+    // A score is positive, and has its sample's index in its lowest bits.
+    const uint INDEX_MASK = 15u;
+
+    float filter_px = FILTER_PX * (IS_UPSCALING ? sqrt(frame_scale().y) : 1.0);
     vec2 points_px[POINTS];
-    float best[POINTS];
-    vec3 found[POINTS];
+    uint best[POINTS];
     for (int point = 0; point < POINTS; point++) {
         // The inverse of the Gaussian's radial distribution, as in the Box-Muller transform.
         float radius = sqrt(-2.0 * log(1.0 - (float(point) + 0.5) / float(POINTS)));
-        points_px[point] = unit_at(GOLDEN_ANGLE * float(point)) * (radius * FILTER_PX) - frame.jitter_px;
-        best[point] = -2.0 * DEEPEST;
-        found[point] = otherwise;
+        points_px[point] = unit_at(GOLDEN_ANGLE * float(point)) * (radius * filter_px) - around.offset_px;
+        best[point] = 0u;
     }
-    float own_depth = max(texelFetch(depths, texels[4], 0).x, 1e-9);
+    float per_depth = 1.0 / max(tile_depths[around.place], 1e-9);
     for (int index = 0; index < 9; index++) {
-        vec4 outline = texelFetch(outlines, texels[index], 0);
-        float nearness = clamp((texelFetch(depths, texels[index], 0).x / own_depth - 1.0) * frame.focal_px, -DEEPEST, DEEPEST);
+        vec4 outline = tile_outlines[place_of(around, index)];
+        float nearness = 2.0 * DEEPEST + clamp((tile_depths[place_of(around, index)] * per_depth - 1.0) * frame.focal_px, -DEEPEST, DEEPEST);
         for (int point = 0; point < POINTS; point++) {
             vec2 offset_px = points_px[point] - vec2(neighbour(index));
             float apart = dot(offset_px, offset_px);
-            float score = nearness - CLOSENESS * apart;
-            if (score > best[point] && (is_strip(outline) ? outline_covers(outline, offset_px) : apart < square(CELL_PX))) {
-                best[point] = score;
-                found[point] = colors[index];
-            }
+            uint score = floatBitsToUint(max(nearness - CLOSENESS * apart, 1.0)) & ~INDEX_MASK | uint(index);
+            if (is_strip(outline) ? outline_covers(outline, offset_px) : apart < square(CELL_PX)) best[point] = max(best[point], score);
         }
     }
     vec3 sum = vec3(0.0);
-    for (int point = 0; point < POINTS; point++) sum += found[point];
+    for (int point = 0; point < POINTS; point++) sum += best[point] == 0u ? otherwise : tile_colors[place_of(around, int(best[point] & INDEX_MASK))];
     return sum / float(POINTS);
 }
 
 // From 0 where no sample round about has an outline, to 1 where enough have.
-float outlined_share() {
+float outlined_share(Around around) {
     const float ENOUGH = 6.0;
     float count = 0.0;
-    for (int index = 0; index < 9; index++) count += float(is_strip(texelFetch(outlines, texels[index], 0)));
+    for (int index = 0; index < 9; index++) count += float(is_strip(tile_outlines[place_of(around, index)]));
     return min(count / ENOUGH, 1.0);
 }
 
 // What a moving pixel's history is still good for.
-vec4 reprojected_history(ivec2 pixel) {
-    vec2 motion_px = texelFetch(motions, pixel, 0).xy;
-    vec2 previous_px = vec2(pixel) + 0.5 + motion_px;
+vec4 reprojected_history(ivec2 pixel, Around around) {
+    vec2 motion_px = tile_motions[around.place];
+    vec2 previous_px = vec2(pixel) + 0.5 + (IS_UPSCALING ? motion_px / frame_scale() : motion_px);
     if (is_outside_output(ivec2(floor(previous_px)))) return vec4(0.0);
 
     vec3 mean = vec3(0.0);
     vec3 mean_square = vec3(0.0);
     float shear = 0.0;
     for (int index = 0; index < 9; index++) {
-        vec2 slide_px = texelFetch(motions, texels[index], 0).xy - motion_px;
-        mean += colors[index] / 9.0;
-        mean_square += colors[index] * colors[index] / 9.0;
+        vec2 slide_px = tile_motions[place_of(around, index)] - motion_px;
+        vec3 color = tile_colors[place_of(around, index)];
+        mean += color / 9.0;
+        mean_square += color * color / 9.0;
         shear += dot(slide_px, slide_px) / (9.0 * square(SHEAR_PX));
     }
     // History is clamped to a box round the neighbours' mean (Salvi, "An Excursion in Temporal
@@ -101,10 +103,19 @@ vec4 reprojected_history(ivec2 pixel) {
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    for (int place = int(gl_LocalInvocationIndex); place < TILE_SIDE * TILE_SIDE; place += int(GROUP_SIDE * GROUP_SIDE)) {
+        ivec2 texel;
+        if (!find_texel(place, texel)) continue;
+        tile_colors[place] = texelFetch(radiances, texel, 0).rgb;
+        tile_motions[place] = texelFetch(motions, texel, 0).xy;
+        tile_depths[place] = texelFetch(depths, texel, 0).x;
+        tile_outlines[place] = texelFetch(outlines, texel, 0);
+    }
+    barrier();
     if (is_outside_output(pixel)) return;
-    gather_samples(pixel);
-    vec4 past = frame.history == HISTORY_MOVING ? reprojected_history(pixel) : vec4(0.0);
-    vec4 current = filtered_samples();
+    Around around = samples_around(pixel);
+    vec4 past = frame.history == HISTORY_MOVING ? reprojected_history(pixel, around) : vec4(0.0);
+    vec4 current = filtered_samples(around, past.a);
     float frames = past.a + current.w;
 
     // The outlines stand in for history until it holds a few frames. They only estimate coverage, so
@@ -113,7 +124,7 @@ void main() {
     const float MAX_REBUILT = 0.54;
     float rebuilt = frame.history == HISTORY_MOVING && frame.has_fine_detail != 0u
                   ? MAX_REBUILT * fade_out(REBUILT_FRAMES.x, REBUILT_FRAMES.y, frames) : 0.0;
-    if (rebuilt > 0.0) rebuilt *= outlined_share();
-    if (rebuilt > 0.0) current.rgb = mix(current.rgb, rebuilt_from_outlines(current.rgb), rebuilt);
+    if (rebuilt > 0.0) rebuilt *= outlined_share(around);
+    if (rebuilt > 0.0) current.rgb = mix(current.rgb, rebuilt_from_outlines(around, current.rgb), rebuilt);
     store_resolved(pixel, mix(past.rgb, current.rgb, current.w / frames), frames);
 }

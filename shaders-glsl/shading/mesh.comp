@@ -5,11 +5,9 @@
 #include "shading/mesh_hit.glsl"
 #include "shading/pixels.glsl"
 
-bool is_own(uint id, float depth) { return is_mesh(id_kind(id)); }
-
 void main() {
     Pixel pixel;
-    if (!take_pixel(pixel)) return;
+    if (!take_pixel(LIST_MESHES, pixel)) return;
     Hit hit = locate_hit(pixel.at, pixel.id, pixel.depth);
     hit.past_engine = past_engine(pixel.at);
     rebuild_mesh(hit, pixel.at);

@@ -5,11 +5,9 @@
 #include "shading/pixels.glsl"
 #include "shading/plant_hit.glsl"
 
-bool is_own(uint id, float depth) { return id_kind(id) == KIND_PLANT; }
-
 void main() {
     Pixel pixel;
-    if (!take_pixel(pixel)) return;
+    if (!take_pixel(LIST_PLANTS, pixel)) return;
     Hit hit = locate_hit(pixel.at, pixel.id, pixel.depth);
     hit.past_engine = past_engine(pixel.at);
     rebuild_plant(hit);

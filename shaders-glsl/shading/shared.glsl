@@ -2,9 +2,21 @@
 #ifndef SHADING_SHARED
 #define SHADING_SHARED
 
-// A group of a shading pass takes this many pixels across and down.
-const uint SHADING_TILE_WIDTH = 16u;
-const uint SHADING_TILE_HEIGHT = 8u;
+// Pixels are sorted by kind in tiles of this side, and shaded in groups of this many.
+const uint SORT_TILE_PX = 16u;
+const uint SHADING_GROUP = 64u;
+
+const uint LIST_PLANTS = 0u;
+const uint LIST_GRASS = 1u;
+const uint LIST_MESHES = 2u;
+const uint LIST_GROUND = 3u;
+const uint PIXEL_LISTS = 4u;
+
+// A VkDispatchIndirectCommand, and the pixels that it is for.
+struct PixelList {
+    uint groups[3];
+    uint count;
+};
 
 // Radiance is held below this: well inside a half float's range, with room for sums.
 const float BRIGHTEST = 2000.0;

@@ -67,6 +67,7 @@ struct Frame {
     vec3 sun;              // the unit vector towards it, or at night towards the moon
     uint has_fine_detail;  // the canopy field, sun flecks, crags, broad textures and outlines
     uint history;          // one of the HISTORY_ constants
+    uint has_occlusion;
 };
 
 // Earlier frames are of no use, or must be reprojected, or showed just what this one does.

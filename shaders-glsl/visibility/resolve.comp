@@ -25,7 +25,8 @@ void main() {
     uint index = uint(pixel.y) * frame.size_px.x + uint(pixel.x);
     uvec2 thin = rastered[index];
     if (thin.y != 0u) rastered[index] = uvec2(0u);
-    if (uintBitsToFloat(thin.y) > depth) {
+    // A depth with no id was there only to hide things.
+    if (thin.x != 0u && uintBitsToFloat(thin.y) > depth) {
         id = thin.x;
         depth = uintBitsToFloat(thin.y);
     }

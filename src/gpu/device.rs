@@ -68,6 +68,8 @@ pub struct Device {
     pub enabled: Requirements,
     /// Graphics, then compute.
     pub families: [u32; 2],
+    pub is_software: bool,
+    pub tuning: super::tuning::Tuning,
     /// `None` unless both families can write timestamps.
     pub(super) clock: Option<Clock>,
     pub(super) is_old_lavapipe: bool,
@@ -129,6 +131,8 @@ impl Device {
             limits: properties.limits,
             enabled: handles.enabled.clone(),
             families,
+            is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
+            tuning: super::tuning::Tuning::load(&properties),
             clock: Clock::new(graphics_bits.min(compute_bits)),
             is_old_lavapipe: old_lavapipe::is_suspect(&properties),
             pipeline_cache: handles.pipeline_cache,
@@ -220,6 +224,9 @@ impl Memory {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .allocate(&desc)?;
+        if allocation.size() >= 1 << 20 {
+            log::debug!("allocated {} MiB for {name}", allocation.size() >> 20);
+        }
         device
             .allocated_bytes
             .fetch_add(allocation.size(), Ordering::Relaxed);

@@ -24,6 +24,7 @@ mod reload;
 mod requirements;
 mod retired;
 pub mod shaders;
+mod tuning;
 mod upload;
 
 pub use access::{Access, Everything, Resource};

@@ -202,6 +202,7 @@ impl Pipeline {
             })
             .collect();
 
+        log::debug!("made the pipeline {name} {constants:?}");
         let constant_entries: Vec<_> = (0..constants.len() as u32)
             .map(|id| vk::SpecializationMapEntry {
                 constant_id: id,

@@ -11,6 +11,8 @@ use crate::gpu::{Error, Requirements, Result};
 pub struct Adapter {
     /// Its name.
     pub name: String,
+    /// The numbers of its maker, its model and its driver's version, in hexadecimal.
+    pub ids: String,
     /// Whether it is the CPU standing in for a GPU.
     pub is_software: bool,
     /// What it lacks. Sward runs on it only if this is empty.
@@ -85,6 +87,10 @@ fn describe(instance: &Instance, raw: vk::PhysicalDevice) -> Adapter {
             .unwrap_or_default()
             .to_string_lossy()
             .into_owned(),
+        ids: format!(
+            "{:04x}:{:04x}:{:08x}",
+            properties.vendor_id, properties.device_id, properties.driver_version
+        ),
         is_software: properties.device_type == Type::CPU,
         missing,
         has_compute_queue: family_of(QueueFlags::COMPUTE).is_some(),

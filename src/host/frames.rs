@@ -112,6 +112,7 @@ impl Frames {
             Ok(unsafe { Owned::new(device, name, device.raw.create_semaphore(&info, None)?) })
         };
         let mut renderer = preload.0(device.clone(), FRAMES_IN_FLIGHT, size)?;
+        gpu.tune_once(renderer.world().scene());
         Ok(Self {
             gpu: gpu.clone(),
             guard: Guard::new(gpu, &mut renderer),

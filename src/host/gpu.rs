@@ -33,7 +33,6 @@ pub(super) struct Queues {
 #[derive(Clone)]
 pub struct Gpu {
     pub(super) device: Arc<Device>,
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub(super) instance: Arc<Instance>,
     pub(super) adapter: Adapter,
     queues: Arc<Mutex<Queues>>,

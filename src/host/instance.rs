@@ -14,6 +14,7 @@ pub struct Instance {
     pub entry: ash::Entry,
     pub raw: ash::Instance,
     pub has_debug_utils: bool,
+    pub validates: bool,
     /// Shared, so that it can be read after the device's leaks have been reported.
     pub messages: Arc<AtomicU32>,
     messenger: Option<vk::DebugUtilsMessengerEXT>,
@@ -116,6 +117,7 @@ impl Instance {
             entry,
             raw,
             has_debug_utils,
+            validates: validate,
             messages: Arc::default(),
             messenger: None,
         };

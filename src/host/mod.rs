@@ -25,6 +25,7 @@ mod surface;
 mod swapchain;
 #[cfg(test)]
 mod tests;
+mod tune;
 
 pub use adapter::{Adapter, adapters};
 pub use export::{Export, ExportError};

@@ -2,9 +2,9 @@
 //!
 //! ```text
 //! compute, frame N+1                    graphics, frame N
-//!   upload tables and new ground          sky, hill shadows and mesh shadows, when stale
-//!   marks, trample and canopy             terrain, then wide blades: indexed draws
-//!   place, cull and pose blades  -ring->  thin blades and meshes: compute rasteriser
+//!   upload tables and new ground          terrain; sky and shadows, when stale
+//!   marks, trample and canopy             wide blades: indexed draws; near thin ones: compute
+//!   place, cull and pose blades  -ring->  depth pyramid; meshes and far blades that it leaves
 //!   indirect arguments            slot    resolve, shade, lamps, water, mist, particles
 //!                                         anti-alias, lens, shutter, bloom, tone map, overlays
 //! ```
@@ -37,7 +37,8 @@ use super::terrain::{Materials, Terrain};
 use super::visibility::{self, Visibility};
 use super::water::Water;
 use crate::gpu::Access::*;
-use crate::gpu::{self, Buffer, Commands, Device, Everything, Retired};
+use crate::gpu::{self, Buffer, Commands, Device, Everything, Inputs, Retired};
+use crate::scene::Scene;
 use crate::world::World;
 
 pub struct Features {
@@ -66,7 +67,7 @@ impl Features {
     pub fn new(device: &Arc<Device>, size: UVec2) -> gpu::Result<Self> {
         Ok(Self {
             // First, since it refuses a size that the device cannot hold.
-            visibility: Visibility::new(visibility::Targets::new(device, size)?),
+            visibility: Visibility::new(device, visibility::Targets::new(device, size)?)?,
             common: Common::new(device)?,
             terrain: Terrain::new(device)?,
             interaction: Interaction::new(device)?,
@@ -118,6 +119,41 @@ impl Features {
         self.post.resize(post::Targets::new(device, size)?, retired);
         self.visibility.resize(visibility, retired);
         self.shading.resize(shading, retired);
+        Ok(())
+    }
+
+    /// Gives what is drawn before anti-aliasing another size than the picture's.
+    pub fn resize_frame(
+        &mut self,
+        device: &Arc<Device>,
+        size: UVec2,
+        retired: &mut Retired,
+    ) -> gpu::Result<()> {
+        if size != self.shading.radiance().size() {
+            self.visibility
+                .resize(visibility::Targets::new(device, size)?, retired);
+            self.shading
+                .resize(shading::Targets::new(device, size)?, retired);
+        }
+        Ok(())
+    }
+
+    /// Makes the pipelines that a flight over `scene` can come to need. On a real GPU so are those for play, which a
+    /// software device would be slow to make for nothing.
+    pub fn prepare(&self, commands: &mut Commands, scene: &Scene) -> gpu::Result<()> {
+        self.meshes
+            .prepare(commands, scene, &self.grass, &self.plants)?;
+        if scene.water.level.is_some() || scene.water.has_bodies() {
+            self.water.prepare(commands)?;
+        }
+        if !scene.lights.is_empty() {
+            self.lamps.prepare(commands, self.surfaces())?;
+        }
+        if !commands.device().is_software {
+            self.shading.prepare_clouds(commands)?;
+            self.interaction.prepare(commands)?;
+            self.particles.prepare(commands)?;
+        }
         Ok(())
     }
 
@@ -224,13 +260,13 @@ impl Features {
     }
 
     /// Draws the ring slot. Unless it `is_embedded`, nothing is recorded that only an engine needs.
-    /// The counts of the meshes' queues go to `readback`.
+    /// The tally and the counts of the meshes' queues are read back.
     pub fn graphics(
         &mut self,
         commands: &mut Commands,
         plan: &Plan,
         is_embedded: bool,
-        readback: &Buffer,
+        [tally, mesh_work]: [&Buffer; 2],
     ) -> gpu::Result<()> {
         hand_over(commands);
         // A full barrier on either side of the frame spares an engine from knowing which stages
@@ -240,9 +276,20 @@ impl Features {
             commands.barrier(&[(&Everything, Anything, Anything)]);
         }
         self.meshes.send(commands)?;
+        let sifted = self.grass.frame().far_capacity + self.plants.capacity();
+        (self.visibility).open(
+            commands,
+            plan,
+            if self.grass.is_sifted(plan) {
+                sifted
+            } else {
+                0
+            },
+        )?;
         self.find_visible(commands, plan)?;
         self.make_picture(commands, plan, is_embedded.then_some(&self.embed))?;
-        self.meshes.read_back(commands, readback);
+        self.visibility.read_back(commands, tally);
+        self.meshes.read_back(commands, mesh_work);
         if is_embedded {
             commands.barrier(&[(&Everything, Anything, Anything)]);
         }
@@ -260,32 +307,50 @@ impl Features {
             meshes,
             ..
         } = self;
+        // First, since it leaves the shader cores to the next frame's tile pass.
+        visibility.draw(commands, true, |commands| match plan.embedding.terrain {
+            true => terrain.draw(commands, common),
+            false => Ok(()),
+        })?;
         self.sky.record(commands, plan, common)?;
         terrain.cast_shadows(commands, common)?;
         meshes.cull_and_cast_shadows(commands, self.ground(), grass, plants)?;
         plants.cast_shadows(commands, common, grass)?;
+        self.embed.occlude(commands, plan, self.surfaces())?;
 
-        visibility.draw(commands, |commands| {
-            if plan.embedding.terrain {
-                terrain.draw(commands, common)?;
-            }
+        let (is_sifted, inputs): (_, Inputs) =
+            (grass.is_sifted(plan), &[common, grass, plants, visibility]);
+        if is_sifted {
+            visibility.sift(commands, common, |commands, is_listing| {
+                plants
+                    .any()
+                    .then(|| plants.sift(commands, inputs, is_listing))
+                    .transpose()?;
+                grass
+                    .has_blades()
+                    .then(|| grass.sift(commands, inputs, is_listing))
+                    .transpose()
+                    .map(drop)
+            })?;
+        }
+        visibility.draw(commands, false, |commands| {
             meshes.draw(commands, common)?;
             if plants.any() {
-                plants.draw(commands, common, grass)?;
+                plants.draw(commands, common, grass, (visibility, is_sifted))?;
             }
             if grass.has_blades() {
-                grass.draw(commands, common)?;
+                grass.draw(commands, common, visibility, is_sifted)?;
             }
             Ok(())
         })?;
-        if plants.any() {
-            plants.raster(commands, common, grass, visibility)?;
-        }
-        if grass.has_blades() {
-            grass.raster(commands, common, visibility)?;
-        }
         visibility.finish_draws(commands);
+        if meshes.any() || grass.any() && !is_sifted {
+            visibility.find_occluders(commands, common)?;
+        }
         meshes.raster(commands, common, visibility)?;
+        plants.raster(commands, grass, inputs)?;
+        grass.raster(commands, inputs)?;
+        grass.raster_unstored(commands, plan, self.ground(), visibility)?;
         visibility.resolve(commands, common, &self.interaction)
     }
 

@@ -79,5 +79,19 @@ table! {
         /// the indexed draws.
         #[schemars(range(min = 0.0, max = 64.0))]
         handover_width: f32 = 16.0,
+        /// Whether a `handover_width` that is left at 16 gives way to the one that was fastest on this GPU.
+        tune_handover: bool = true,
+        /// The share of the picture's width and height that is drawn. Anti-aliasing upscales it.
+        #[schemars(range(min = 0.25, max = 1.0))]
+        scale: f32 = 1.0,
+        /// The milliseconds of GPU time to keep a frame within, by drawing at as little as half of `scale`.
+        #[schemars(range(min = 0.5, max = 1000.0))]
+        frame_time: Option<f32> = None,
+    }
+}
+
+impl Render {
+    pub(crate) fn wants_tuning(&self) -> bool {
+        self.tune_handover && self.handover_width == Self::default().handover_width
     }
 }

@@ -294,3 +294,41 @@ fn render_and_bench_take_a_folder_of_shaders() {
         assert!(error.contains("install glslc"), "{error}");
     }
 }
+
+#[test]
+fn a_tuned_hand_over_is_kept_and_gives_way_to_the_key() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |args: &str| {
+        sward(&folder, args)
+            .env("XDG_CACHE_HOME", folder.path())
+            .succeeds()
+    };
+    let table = run("tune");
+    let kept = fs::read_dir(folder.path().join("sward/handover"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    assert!(
+        table.lines().count() == 6
+            && table
+                .trim_start()
+                .starts_with(&format!("{} px", fs::read_to_string(&kept).unwrap().trim())),
+        "{table}"
+    );
+    fs::write(kept, "2").unwrap();
+    for (flags, width_px) in [
+        ("", 2.0),
+        ("--set render.handover_width=5", 5.0),
+        ("--set render.tune_handover=false", 16.0),
+    ] {
+        run(&format!(
+            "render field {TINY} --samples 1 -o a.png --stats stats.json {flags}"
+        ));
+        assert_eq!(
+            read_json(folder.path().join("stats.json"))["handover_px"],
+            width_px
+        );
+    }
+}

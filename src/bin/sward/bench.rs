@@ -7,6 +7,7 @@ use serde_json::Value;
 use sward::host::{Gpu, Preload};
 use sward::render::Shaders;
 use sward::scene::GrassMode;
+use sward::stream::without_secrets;
 use sward::world::World;
 
 use crate::capture::Capture;
@@ -105,7 +106,15 @@ pub fn run(
     report.write(&gpu, draw.stats.as_deref())?;
     match json {
         true => print(format!("{:#}", report.to_json(&gpu)))?,
-        false => print_table("", &report.to_json(&gpu))?,
+        false => {
+            let arguments = Vec::from_iter(
+                std::env::args_os()
+                    .skip(1)
+                    .map(|it| without_secrets(&it.to_string_lossy())),
+            );
+            print(format!("{:<28}sward {}", "command", arguments.join(" ")))?;
+            print_table("", &report.to_json(&gpu))?;
+        }
     }
     capture.finish()?;
     close(gpu)

@@ -48,6 +48,9 @@ pub struct DrawArgs {
     /// Keep to one queue
     #[arg(long)]
     pub no_async: bool,
+    /// Turn occlusion culling off
+    #[arg(long)]
+    pub no_occlusion: bool,
     /// A trade of detail for speed [default: the scene's, or high]
     #[arg(long, value_parser = ["low", "medium", "high", "ultra"])]
     pub quality: Option<String>,
@@ -198,7 +201,7 @@ impl DrawArgs {
             RasterArg::Hybrid => Raster::Hybrid,
             RasterArg::Hardware => Raster::Hardware,
         };
-        view.overlays = self.overlays();
+        (view.overlays, view.skip_occlusion) = (self.overlays(), self.no_occlusion);
         view
     }
 

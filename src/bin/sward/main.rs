@@ -20,6 +20,7 @@ mod report;
 mod scene_args;
 mod serve;
 mod trace;
+mod tune;
 mod view;
 
 use std::error::Error;
@@ -64,6 +65,8 @@ enum Command {
     Render(render::Args),
     /// Time a scene, and print the medians
     Bench(bench::Args),
+    /// Time the two rasterisers again, and keep the fastest hand-over for this GPU
+    Tune(tune::Args),
     /// List the GPUs, and what an unusable one lacks
     Devices,
     /// Say what a height file holds and what is assumed about it
@@ -92,6 +95,7 @@ fn run(command: Command) -> Result {
         Command::View(args) => view::run(args),
         Command::Render(args) => render::run(args),
         Command::Bench(args) => bench::run(args),
+        Command::Tune(args) => tune::run(args),
         Command::Devices => devices::run(),
         Command::Inspect(args) => inspect::run(args),
         Command::Bake(args) => bake::run(args),
@@ -114,7 +118,11 @@ fn main() -> ExitCode {
     let command = cli.command.unwrap_or(Command::View(cli.view));
     let draws = matches!(
         command,
-        Command::View(_) | Command::Render(_) | Command::Bench(_) | Command::Export(_)
+        Command::View(_)
+            | Command::Render(_)
+            | Command::Bench(_)
+            | Command::Export(_)
+            | Command::Tune(_)
     );
     let supervised = draws.then(memory_cap::supervise).flatten();
     match supervised.unwrap_or_else(|| run(command).map(|()| ExitCode::SUCCESS)) {

@@ -1,7 +1,7 @@
 //! The statistics of a run, as medians over its frames.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 use serde_json::{Value, json};
@@ -35,6 +35,8 @@ fn rounded(value: f64) -> f64 {
 pub struct Report {
     pub frames: Vec<Stats>,
     cpu_ms: Vec<f64>,
+    /// When each frame was submitted.
+    submitted: Vec<Instant>,
     /// Frames before this one are not counted.
     first_frame: u64,
     /// The wall time of all the frames, with the GPU drained.
@@ -57,6 +59,7 @@ impl Report {
     /// Notes a frame that has just been submitted, and whichever has since finished.
     pub fn add(&mut self, cpu_time: Duration, stats: &Stats) {
         self.cpu_ms.push(cpu_time.as_secs_f64() * 1e3);
+        self.submitted.push(Instant::now());
         self.add_finished(stats);
     }
 
@@ -81,16 +84,26 @@ impl Report {
         // A median would hide a loss.
         let worst = |of: fn(&Stats) -> u32| self.frames.iter().map(of).max().unwrap_or(0);
         let mut passes: IndexMap<&str, Vec<f64>> = IndexMap::new();
-        for pass in self.frames.iter().flat_map(Stats::passes) {
-            // Scripts know some passes by an earlier name.
-            let alias = (pass.name != pass.label).then_some(pass.name);
-            for name in std::iter::once(pass.label).chain(alias) {
-                passes
-                    .entry(name)
-                    .or_default()
-                    .push(pass.end_ms - pass.begin_ms);
+        for frame in &self.frames {
+            // Some run twice in a frame.
+            let mut sums: IndexMap<&str, f64> = IndexMap::new();
+            for pass in frame.passes() {
+                // Scripts know some passes by an earlier name.
+                let alias = (pass.name != pass.label).then_some(pass.name);
+                for name in std::iter::once(pass.label).chain(alias) {
+                    *sums.entry(name).or_default() += pass.end_ms - pass.begin_ms;
+                }
             }
+            sums.into_iter()
+                .for_each(|(name, ms)| passes.entry(name).or_default().push(ms));
         }
+        // The first few find the queue empty, and do not wait.
+        let steps_ms = || {
+            self.submitted
+                .windows(2)
+                .skip(3)
+                .map(|it| (it[1] - it[0]).as_secs_f64() * 1e3)
+        };
         let passes: IndexMap<&str, f64> = passes
             .into_iter()
             .map(|(name, times)| (name, rounded(median(times))))
@@ -106,6 +119,11 @@ impl Report {
         let last = self.frames.last().cloned().unwrap_or_default();
         json!({
             "device": gpu.adapter().name,
+            "device_ids": gpu.adapter().ids,
+            "version": env!("CARGO_PKG_VERSION"),
+            "system": format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+            "drawn_size": last.drawn_size.to_array(),
+            "handover_px": last.handover_px,
             "async_compute": gpu.is_async(),
             "validation_messages": gpu.validation_messages(),
             "memory_mib": rounded(last.memory_bytes as f64 / f64::from(1 << 20)),
@@ -114,6 +132,7 @@ impl Report {
                 "drawn": hardware + compute,
                 "hardware": hardware,
                 "compute": compute,
+                "occluded": count(|stats| stats.blades.occluded),
                 "dropped": worst(|stats| stats.blades.dropped),
                 "density_share": rounded(last.density_share.into()),
             },
@@ -123,6 +142,10 @@ impl Report {
             },
             "cpu_ms": rounded(median(self.cpu_ms.iter().copied())),
             "wall_ms": rounded(self.wall.as_secs_f64() * 1e3 / self.cpu_ms.len().max(1) as f64),
+            "wall_step_ms": {
+                "median": rounded(median(steps_ms())),
+                "p99": rounded(percentile(steps_ms(), 0.99)),
+            },
             "gpu_ms": {
                 "frame": rounded(self.frame_ms()),
                 "frame_p99": rounded(percentile(self.frames.iter().map(Stats::gpu_ms), 0.99)),

@@ -6,15 +6,34 @@ use glam::UVec2;
 use super::Commands;
 use crate::gpu::{Buffer, Image, Result};
 
+fn attachment(image: &Image, load: vk::AttachmentLoadOp) -> vk::RenderingAttachmentInfo<'static> {
+    vk::RenderingAttachmentInfo::default()
+        .image_view(image.view())
+        .image_layout(vk::ImageLayout::ATTACHMENT_OPTIMAL)
+        .load_op(load)
+        .store_op(vk::AttachmentStoreOp::STORE)
+}
+
 impl Commands<'_> {
-    /// Clears the depth to zero, and records `body`'s draws into the two targets.
+    /// Records `body`'s draws into a corner of the two targets. The depth is kept or cleared to zero.
     pub fn render(
         &mut self,
-        ids: &Image,
-        depth: &Image,
+        [ids, depth]: [&Image; 2],
+        size: UVec2,
+        load: vk::AttachmentLoadOp,
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        self.render_into(ids, Some(depth), vk::AttachmentLoadOp::LOAD, body)
+        let (ids, depth) = (
+            [attachment(ids, vk::AttachmentLoadOp::LOAD)],
+            attachment(depth, load),
+        );
+        self.render_with(
+            vk::RenderingInfo::default()
+                .color_attachments(&ids)
+                .depth_attachment(&depth),
+            size,
+            body,
+        )
     }
 
     /// Records `body`'s draws into one target with no depth, which is kept or cleared to zero.
@@ -24,27 +43,12 @@ impl Commands<'_> {
         load: vk::AttachmentLoadOp,
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        self.render_into(target, None, load, body)
-    }
-
-    fn render_into(
-        &mut self,
-        color: &Image,
-        depth: Option<&Image>,
-        load: vk::AttachmentLoadOp,
-        body: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        // A target with no view is no target.
-        let [color_target, depth_target] = [Some(color), depth].map(|image| {
-            vk::RenderingAttachmentInfo::default()
-                .image_view(image.map(Image::view).unwrap_or_default())
-                .image_layout(vk::ImageLayout::ATTACHMENT_OPTIMAL)
-                .load_op(vk::AttachmentLoadOp::CLEAR)
-                .store_op(vk::AttachmentStoreOp::STORE)
-        });
-        let color_target = [color_target.load_op(load)];
-        let info = vk::RenderingInfo::default().color_attachments(&color_target);
-        self.render_with(info.depth_attachment(&depth_target), color.size(), body)
+        let color = [attachment(target, load)];
+        self.render_with(
+            vk::RenderingInfo::default().color_attachments(&color),
+            target.size(),
+            body,
+        )
     }
 
     /// Records `body`'s draws into somebody else's depth image, which is kept.

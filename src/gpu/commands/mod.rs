@@ -211,6 +211,11 @@ impl Commands<'_> {
         self.bind(&pipeline, inputs)
     }
 
+    /// Makes a pipeline that a later frame may need, so that it does not stall for it.
+    pub fn prepare(&mut self, kernel: &Kernel, constants: &[u32]) -> Result<()> {
+        kernel.get(self, constants).map(drop)
+    }
+
     pub fn push<T: Pod>(&mut self, pipeline: &Pipeline, constants: &T) {
         const {
             assert!(

@@ -170,7 +170,7 @@ impl Offscreen {
 
     fn expose(&mut self, mut view: View, samples: u32) -> Result<(), Error> {
         (0..samples).try_for_each(|sample| {
-            view.is_cut = sample == 0;
+            (view.is_cut, view.still.is_full_size) = (sample == 0, true);
             self.draw(&view)
         })
     }

@@ -109,9 +109,8 @@ fn nor_does_one_with_scatter_and_a_grassy_mesh() {
         "render.quality=low",
         "grass.distance=160",
         "scatter.stones={ model = 'boulder', spacing = 12, distance = 40 }",
-        // The first is in view from the start, since a pipeline is made when it is first used.
-        "meshes=[{ model = 'boulder', position = [0, 0, -12], scale = 4, grass = {} }, \
-                 { model = 'boulder', position = [0, 0, -60], scale = 4, grass = {} }]",
+        // It comes into view on the way, and needs no new pipeline then.
+        "meshes=[{ model = 'boulder', position = [0, 0, -60], scale = 4, grass = {} }]",
     ];
     check_steady(&settings);
 }

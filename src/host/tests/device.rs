@@ -41,7 +41,11 @@ fn the_two_rasterisers_draw_the_same_picture() {
         let (mixed, counts) = (rig.still(&hybrid, samples), rig.stats().blades);
         assert!(counts.compute > 0, "{kind}: {counts:?}");
         let (drawn, all) = (rig.still(&hardware, samples), rig.stats().blades);
-        assert_eq!((all.hardware, all.compute), (counts.drawn(), 0), "{kind}");
+        assert_eq!(
+            (all.hardware + all.occluded, all.compute),
+            (counts.drawn() + counts.occluded, 0),
+            "{kind}"
+        );
         check(kind, difference(&mixed, &drawn), ..2.0);
     }
 }

@@ -75,7 +75,12 @@ fn both_rasterisers_draw_every_built_in_plant_alike() {
         let (picture, counts) = (rig.picture(), rig.stats().blades);
         assert!(counts.compute > 0, "{name}: {counts:?}");
         rig.draw_afresh(&hardware);
-        assert_eq!(rig.stats().blades.hardware, counts.drawn(), "{name}");
+        let all = rig.stats().blades;
+        assert_eq!(
+            all.hardware + all.occluded,
+            counts.drawn() + counts.occluded,
+            "{name}"
+        );
         check(name, difference(&picture, &rig.picture()), ..2.0);
     }
 }

@@ -38,6 +38,7 @@ pub struct Embed {
     /// Bound in the place of an image that the engine lacks, which the shaders then do not read.
     blank: Image,
     claim: Kernel,
+    occlude: Kernel,
     shadow_mask: Kernel,
     shadow_cascades: Kernel,
     export_depth: Kernel,
@@ -58,6 +59,7 @@ impl Embed {
                 ImageDesc::storage(Format::R32_SFLOAT, UVec2::ONE),
             )?,
             claim: Kernel::new(&shaders::EMBED_CLAIM_COMP),
+            occlude: Kernel::new(&shaders::EMBED_OCCLUDE_COMP),
             shadow_mask: Kernel::new(&shaders::EMBED_SHADOW_MASK_COMP),
             shadow_cascades: Kernel::new(&shaders::EMBED_SHADOW_CASCADES_COMP),
             export_depth: Kernel::new(&shaders::EMBED_EXPORT_DEPTH_COMP),
@@ -123,6 +125,25 @@ impl Embed {
                 image("G-buffer occlusion", Format::R16G16_SFLOAT)?,
             ]);
         }
+        Ok(())
+    }
+
+    /// Lets the engine's depth hide things, before the compute rasteriser starts.
+    pub fn occlude(&self, commands: &mut Commands, plan: &Plan, surfaces: Surfaces) -> Result<()> {
+        if self.embedding.depth.is_none()
+            || plan.frame.has_occlusion == 0
+            || plan.frame.orthographic_m > 0.0
+        {
+            return Ok(());
+        }
+        commands.pass_over(
+            c"engine_occluders",
+            &self.occlude,
+            &[],
+            &[self, &surfaces],
+            plan.frame.size_px,
+        )?;
+        commands.barrier(&[(surfaces.visibility.rastered(), ComputeWrite, ComputeWrite)]);
         Ok(())
     }
 

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::gpu::shaders::{Counters, MeshWork};
+use crate::gpu::shaders::{Counters, MeshWork, Tally};
 use crate::gpu::{Buffer, Device, Recorder, Result, Shared};
 
 pub struct InFlight {
     pub compute: Recorder,
     pub graphics: Recorder,
     pub counters: Buffer,
+    pub tally: Buffer,
     pub mesh_work: Buffer,
     /// `None` if the frame drew no meshes, and so left `mesh_work` alone.
     pub impostor_capacity: Option<u32>,
@@ -27,6 +28,8 @@ pub struct Recorded {
     pub organ_capacity: u32,
     pub plant_density_share: f32,
     pub has_grass: bool,
+    pub drawn_size: glam::UVec2,
+    pub handover_px: f32,
 }
 
 impl InFlight {
@@ -36,6 +39,11 @@ impl InFlight {
             compute: Recorder::new(device, &format!("frame {index} compute"), shared.clone())?,
             graphics: Recorder::new(device, &format!("frame {index} graphics"), shared.clone())?,
             counters: Buffer::mapped(device, &name, size_of::<Counters>())?,
+            tally: Buffer::mapped(
+                device,
+                &format!("frame {index}: tally read-back"),
+                size_of::<Tally>(),
+            )?,
             mesh_work: Buffer::mapped(
                 device,
                 &format!("frame {index}: mesh queues read-back"),

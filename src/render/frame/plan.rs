@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use bytemuck::Zeroable;
 use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Lens, halton_jitter_px, wind};
+use super::{Lens, Sizes, halton_jitter_px, wind};
 use crate::Camera;
 use crate::gpu::shaders::{Frame, HISTORY_NONE};
 use crate::math::hash;
@@ -32,6 +32,7 @@ pub struct Plan {
     pub embedding: Embedding,
     pub preset: Preset,
     pub still: Still,
+    pub sizes: Sizes,
     pub ground: Residency,
     pub time_s: f64,
     /// How far ahead of the caller's eye the frame's depth starts, which is more than 0 only if that is orthographic.
@@ -72,6 +73,7 @@ impl Plan {
             ),
             embedding: Embedding::default(),
             still: Still::default(),
+            sizes: Sizes::default(),
             preset: preset(world.scene().render.quality),
             ground: Residency::new(world),
             time_s: 0.0,
@@ -110,7 +112,7 @@ impl Plan {
         scene: &Scene,
         view: &View,
         embedding: Embedding,
-        size: UVec2,
+        sizes: Sizes,
     ) -> Result<(), Error> {
         /// While time stands still, new ground goes on fading in by this much a frame.
         const PAUSED_STEP_S: f32 = 1.0 / 60.0;
@@ -125,7 +127,8 @@ impl Plan {
         let camera = self.near_its_subject(view.camera);
         self.eye_advance_m =
             camera.position.distance(view.camera.position) as f32 - camera.setback_m;
-        self.still = view.still;
+        (self.still, self.sizes) = (view.still, sizes);
+        let size = sizes.drawn;
         let mut now = self.advance(last, scene, view, self.narrowed(camera, size));
         let earlier_embedding = std::mem::replace(&mut self.embedding, embedding);
         self.step_s = last.map_or(0.0, |last| (now.time_s - last.time_s) as f32);
@@ -202,6 +205,7 @@ impl Plan {
                 None => scene.sky.key_light(sun.direction()),
             },
             has_fine_detail: self.preset.has_fine_detail.into(),
+            has_occlusion: (!view.skip_occlusion).into(),
             ..Frame::zeroed()
         }
     }
@@ -251,15 +255,26 @@ impl Plan {
         Moment::LEAD_S as f32
     }
 
-    fn narrowed(&self, camera: Camera, size: UVec2) -> Camera {
+    fn narrowed(&self, mut camera: Camera, size: UVec2) -> Camera {
+        if size != self.sizes.picture {
+            // Rounding has changed the frame's shape.
+            camera
+                .aspect
+                .get_or_insert(self.sizes.picture.x as f32 / self.sizes.picture.y as f32);
+        }
         self.still
             .tile
             .map_or(camera, |tile| tile.narrow(camera, size))
     }
 
-    /// The size of the picture, of which the frame may be a tile. Detail follows this, so that tiles agree.
+    /// The size of the largest frame, or of the whole that it is a tile of. Detail follows this, so that tiles agree.
     pub fn whole_px(&self) -> UVec2 {
-        self.still.tile.map_or(self.frame.size_px, |it| it.whole_px)
+        self.still.tile.map_or(self.sizes.room, |it| it.whole_px)
+    }
+
+    /// The size of the picture, or of the whole that it is a tile of.
+    pub fn whole_picture_px(&self) -> UVec2 {
+        self.still.tile.map_or(self.sizes.picture, |it| it.whole_px)
     }
 
     /// Moves on, once the frame has been recorded.
@@ -299,7 +314,12 @@ impl Plan {
     /// The line through the middle of the picture, and the greatest angle from it to a corner.
     pub fn cone(&self) -> (Vec3, f32) {
         let ray = |x: f32, y: f32| {
-            let at_px = Vec2::new(x, y) * self.whole_px().as_vec2()
+            let at_px = Vec2::new(x, y)
+                * self
+                    .still
+                    .tile
+                    .map_or(self.frame.size_px, |it| it.whole_px)
+                    .as_vec2()
                 - self.frame.corner_px.as_vec2()
                 - self.frame.jitter_px;
             self.frame.ray_corner + self.frame.ray_right * at_px.x + self.frame.ray_down * at_px.y

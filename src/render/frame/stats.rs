@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::gpu::PassTime;
-use crate::gpu::shaders::{self, Counters, MeshWork};
+use crate::gpu::shaders::{self, Counters, MeshWork, Tally};
 
 /// Blades, tufts, or the leaves, stems and beads of plants, as counted on the GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,18 +15,30 @@ pub struct BladeCounts {
     pub hardware: u32,
     /// Sent to the compute rasteriser.
     pub compute: u32,
+    /// Kept from a rasteriser by occlusion culling.
+    pub occluded: u32,
     /// Lost to a full buffer.
     pub dropped: u32,
 }
 
 impl BladeCounts {
-    pub(in crate::render) fn of(counters: &Counters) -> Self {
+    pub(in crate::render) fn of(counters: &Counters, tally: &Tally) -> Self {
         let bin = |bin: u32| counters.bins[bin as usize] + counters.organ_bins[bin as usize];
+        let hardware = bin(shaders::BIN_NEAR_HARDWARE) + bin(shaders::BIN_FAR_HARDWARE);
+        let compute =
+            bin(shaders::BIN_NEAR_COMPUTE) + bin(shaders::BIN_FAR_COMPUTE) + tally.unstored;
+        // The draws' blades are culled only when they have them all.
+        let (from_hardware, from_compute) = if compute == 0 {
+            (tally.occluded, 0)
+        } else {
+            (0, tally.occluded)
+        };
         Self {
-            considered: counters.considered,
-            hardware: bin(shaders::BIN_NEAR_HARDWARE) + bin(shaders::BIN_FAR_HARDWARE),
-            compute: bin(shaders::BIN_NEAR_COMPUTE) + bin(shaders::BIN_FAR_COMPUTE),
-            dropped: counters.dropped,
+            considered: counters.considered + tally.unstored_candidates,
+            hardware: hardware - from_hardware,
+            compute: compute - from_compute,
+            occluded: tally.occluded,
+            dropped: counters.dropped + tally.dropped,
         }
     }
 
@@ -71,6 +83,10 @@ pub struct Stats {
     pub capacity: u32,
     /// The share of the scene's density that was grown: under 1 only if more would not fit.
     pub density_share: f32,
+    /// The pixels that it drew, which are fewer than the picture's if that was upscaled.
+    pub drawn_size: glam::UVec2,
+    /// The width in pixels under which its blades went to the compute rasteriser.
+    pub handover_px: f32,
     /// Its passes on the compute queue, in order.
     pub compute_passes: Vec<PassTime>,
     /// Its passes on the graphics queue, in order.

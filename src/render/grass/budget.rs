@@ -60,11 +60,16 @@ impl Demand {
     }
 }
 
+/// The [`Demand::bound`] of each species.
+pub type Bounds = [Vec2; MAX_SCENE_SPECIES];
+
 /// What a frame's tiles hold at full density.
 #[derive(Default)]
 pub struct InView {
     /// No fewer than the blades that they can grow.
     pub blades: Vec2,
+    /// The part of the second that is in distant tiles.
+    pub distant: f32,
     /// The greatest weight of each species.
     pub weights: SpeciesWeights,
 }
@@ -72,13 +77,13 @@ pub struct InView {
 /// The most blades that have been wanted since the settings or the lens last changed.
 #[derive(Default)]
 pub struct Room {
-    bounds: [Vec2; MAX_SCENE_SPECIES],
+    bounds: Bounds,
     blades: Vec2,
 }
 
 impl Room {
     /// `bounds` are those of each species. `unseen` is wanted whatever the tiles hold.
-    pub fn fit(&mut self, bounds: [Vec2; MAX_SCENE_SPECIES], in_view: &InView, unseen: Vec2) {
+    pub fn fit(&mut self, bounds: Bounds, in_view: &InView, unseen: Vec2) {
         if std::mem::replace(&mut self.bounds, bounds) != bounds {
             self.blades = Vec2::ZERO;
         }

@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::Grass;
+use super::{Grass, Ground};
+use crate::gpu::Access::{Anything, ComputeRead, ComputeWrite};
 use crate::gpu::shaders::{
-    self, Arguments, BIN_FAR_COMPUTE, BIN_FAR_HARDWARE, BIN_NEAR_COMPUTE, BIN_NEAR_HARDWARE,
-    CARD_QUADS, KIND_CARD, NEAR_SEGMENTS,
+    self, Arguments, BIN_FAR_COMPUTE, BIN_FAR_HARDWARE, BIN_NEAR_HARDWARE, CARD_QUADS,
+    DISPATCH_ROW, KIND_CARD, NEAR_SEGMENTS,
 };
-use crate::gpu::{Buffer, Commands, Device, DrawDesc, Kernel, Pipeline, Result, Shader, Variants};
-use crate::render::frame::Common;
+use crate::gpu::{
+    Buffer, Commands, Device, DrawDesc, Inputs, Kernel, Pipeline, Result, Shader, Variants,
+};
+use crate::render::frame::{Common, Plan};
 use crate::render::visibility::Visibility;
 
 pub(super) struct Rasterisers {
@@ -21,6 +24,9 @@ pub(super) struct Rasterisers {
     draws: Variants,
     blades: Kernel,
     cards: Kernel,
+    sift: Kernel,
+    unstored: Kernel,
+    recall: Kernel,
 }
 
 /// Two triangles between the vertex pairs that start at `first` and `first + 2`. Both begin in the
@@ -45,29 +51,59 @@ impl Rasterisers {
             draws: Variants::default(),
             blades: Kernel::new(&shaders::GRASS_RASTER_COMP),
             cards: Kernel::new(&shaders::GRASS_RASTER_CARDS_COMP),
+            sift: Kernel::new(&shaders::GRASS_SIFT_COMP),
+            unstored: Kernel::new(&shaders::GRASS_UNSTORED_COMP),
+            recall: Kernel::new(&shaders::GRASS_RECALL_COMP),
         })
     }
 }
 
 impl Grass {
-    pub fn draw(&self, commands: &mut Commands, common: &Common) -> Result<()> {
+    /// Whether the far blades and organs are sifted on their way to the draws.
+    pub fn is_sifted(&self, plan: &Plan) -> bool {
+        plan.frame.has_occlusion != 0
+            && self.uniform.handover_px == 0.0
+            && self.uniform.kind == shaders::KIND_BLADE
+    }
+
+    pub fn sift(&self, commands: &mut Commands, inputs: Inputs, is_listing: bool) -> Result<()> {
+        commands.bind_kernel(&self.rasterisers.sift, &[0, is_listing.into()], inputs)?;
+        commands.dispatch_indirect(&self.ring.arguments, arguments_of(BIN_FAR_COMPUTE + 1));
+        Ok(())
+    }
+
+    pub fn draw(
+        &self,
+        commands: &mut Commands,
+        common: &Common,
+        visibility: &Visibility,
+        is_sifted: bool,
+    ) -> Result<()> {
         let has_heads = self.species.iter().any(|species| species.head_share > 0.0);
         let fragment = match self.uniform.kind {
             KIND_CARD => &shaders::GRASS_DRAW_CARDS_FRAG,
             _ => &shaders::GRASS_DRAW_FRAG,
         };
         commands.pass(c"grass_draw", |commands| {
-            self.draw_with(commands, common, |commands, vertex, bin| {
-                let cuts_heads = u32::from(has_heads && bin == BIN_NEAR_HARDWARE);
-                let desc = DrawDesc {
-                    vertex,
-                    fragment: Some(fragment),
-                    constants: &[bin, cuts_heads],
-                    cull: vk::CullModeFlags::NONE,
-                };
-                let key = [self.uniform.kind, bin, cuts_heads];
-                (self.rasterisers.draws).get(commands, &key, |device| Pipeline::draw(device, &desc))
-            })
+            self.draw_with(
+                commands,
+                common,
+                (visibility, is_sifted),
+                |commands, vertex, constants| {
+                    let bin = constants[0];
+                    let cuts_heads = u32::from(has_heads && bin == BIN_NEAR_HARDWARE);
+                    let takes_list = u32::from(is_sifted && bin == BIN_FAR_HARDWARE);
+                    let desc = DrawDesc {
+                        vertex,
+                        fragment: Some(fragment),
+                        constants: &[bin, cuts_heads, takes_list],
+                        cull: vk::CullModeFlags::NONE,
+                    };
+                    let key = [self.uniform.kind, bin, cuts_heads, takes_list];
+                    (self.rasterisers.draws)
+                        .get(commands, &key, |device| Pipeline::draw(device, &desc))
+                },
+            )
         })
     }
 
@@ -77,7 +113,8 @@ impl Grass {
         &self,
         commands: &mut Commands,
         common: &Common,
-        pipeline: impl Fn(&mut Commands, &'static Shader, u32) -> Result<Arc<Pipeline>>,
+        (visibility, is_sifted): (&Visibility, bool),
+        pipeline: impl Fn(&mut Commands, &'static Shader, &[u32]) -> Result<Arc<Pipeline>>,
     ) -> Result<()> {
         let (vertex, indices) = match self.uniform.kind {
             KIND_CARD => (
@@ -88,21 +125,19 @@ impl Grass {
         };
         commands.bind_indices(indices);
         for bin in [BIN_NEAR_HARDWARE, BIN_FAR_HARDWARE] {
-            let pipeline = pipeline(commands, vertex, bin)?;
-            commands.bind(&pipeline, &[self, common])?;
-            commands.draw_indexed_indirect(&self.ring.arguments, arguments_of(bin));
+            let pipeline = pipeline(commands, vertex, &[bin])?;
+            commands.bind(&pipeline, &[self, common, visibility])?;
+            match is_sifted && bin == BIN_FAR_HARDWARE {
+                true => commands.draw_indexed_indirect(visibility.tally(), 0),
+                false => commands.draw_indexed_indirect(&self.ring.arguments, arguments_of(bin)),
+            }
         }
         Ok(())
     }
 
     /// The two bins need no barrier between them, since they only take atomic maxima.
-    pub fn raster(
-        &self,
-        commands: &mut Commands,
-        common: &Common,
-        visibility: &Visibility,
-    ) -> Result<()> {
-        if self.uniform.handover_px == 0.0 {
+    pub fn raster(&self, commands: &mut Commands, inputs: Inputs) -> Result<()> {
+        if self.uniform.handover_px == 0.0 || !self.has_blades() {
             return Ok(());
         }
         let kernel = match self.uniform.kind {
@@ -110,11 +145,42 @@ impl Grass {
             _ => &self.rasterisers.blades,
         };
         commands.pass(c"grass_raster", |commands| {
-            for bin in [BIN_NEAR_COMPUTE, BIN_FAR_COMPUTE] {
-                commands.bind_kernel(kernel, &[bin], &[self, common, visibility])?;
+            for bin in [shaders::BIN_NEAR_COMPUTE, BIN_FAR_COMPUTE] {
+                commands.bind_kernel(kernel, &[bin], inputs)?;
                 commands.dispatch_indirect(&self.ring.arguments, arguments_of(bin));
             }
             Ok(())
         })
+    }
+
+    /// Places and draws the blades that have no records, after all else, and gives records to those that are seen.
+    pub fn raster_unstored(
+        &self,
+        commands: &mut Commands,
+        plan: &Plan,
+        ground: Ground,
+        visibility: &Visibility,
+    ) -> Result<()> {
+        let (groups, inputs): (_, Inputs) = (
+            self.tiles.groups - self.tiles.stored_groups,
+            &[self, &ground, visibility],
+        );
+        if groups == 0 {
+            return Ok(());
+        }
+        commands.pass(c"grass_unstored", |commands| {
+            for draws_clippings in 0..=u32::from(ground.interaction.cut_share() > 0.0) {
+                commands.bind_kernel(&self.rasterisers.unstored, &[draws_clippings], inputs)?;
+                commands.dispatch([groups.min(DISPATCH_ROW), groups.div_ceil(DISPATCH_ROW), 1]);
+                commands.barrier(
+                    &[visibility.rastered(), visibility.tally()]
+                        .map(|it| (it as _, ComputeWrite, ComputeWrite)),
+                );
+            }
+            commands.barrier(&[(self.blades(), Anything, ComputeWrite)]);
+            commands.dispatch_over(&self.rasterisers.recall, &[], inputs, plan.frame.size_px)
+        })?;
+        commands.barrier(&[(self.blades(), ComputeWrite, ComputeRead)]);
+        Ok(())
     }
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use ash::vk::Format;
 use glam::Vec2;
 
-use self::budget::{Budget, Room};
+use self::budget::{Bounds, Budget, Room};
 pub use self::card::Card;
 use self::draw::Rasterisers;
 pub use self::place::Ground;
@@ -52,6 +52,8 @@ pub struct Grass {
     tiles: Tiles,
     probes: Vec<Vec2>,
     room: Room,
+    /// The species' bounds for which distant blades go unstored, if they do.
+    unstored_for: Option<Bounds>,
     budget: Budget,
     /// Multiplies the estimate of the room that blades need. It grows if any are ever dropped.
     headroom: f32,
@@ -72,7 +74,7 @@ impl Grass {
             Ok(Slot {
                 blades: buffer("blades", 0)?,
                 counters: buffer("counters", size_of::<Counters>())?,
-                arguments: buffer("indirect arguments", 4 * size_of::<Arguments>())?,
+                arguments: buffer("indirect arguments", 5 * size_of::<Arguments>())?,
                 canopy: Image::new(
                     device,
                     &format!("{slot} canopy"),
@@ -88,6 +90,7 @@ impl Grass {
             tiles: Tiles::default(),
             probes: Vec::new(),
             room: Room::default(),
+            unstored_for: None,
             budget: Budget::default(),
             headroom: 1.0,
             community: Community::default(),

@@ -62,7 +62,7 @@ impl Grass {
             _ => &placers.blades,
         };
         commands.pass(c"grass_place", |commands| {
-            let groups = self.tiles.groups;
+            let groups = self.tiles.stored_groups;
             commands.bind_kernel(kernel, &[], inputs)?;
             commands.dispatch([groups.min(DISPATCH_ROW), groups.div_ceil(DISPATCH_ROW), 1]);
             Ok(())

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::budget::{Budget, Demand};
+use super::budget::{Bounds, Budget, Demand};
 use super::species::{self, TILE_AREA_M2};
 use super::{Grass, stand, tiles};
 use crate::gpu::Device;
@@ -65,10 +65,10 @@ impl Grass {
             probe_count: self.probes.len() as u32,
             full_density_m,
             distance_m,
-            handover_px: if is_hybrid(device, view) {
-                scene.render.handover_width
-            } else {
-                0.0
+            handover_px: match device.tuning.handover_px() {
+                _ if !is_hybrid(device, view) => 0.0,
+                Some(tuned_px) if scene.render.wants_tuning() => tuned_px,
+                _ => scene.render.handover_width,
             },
             curve_px: preset.curve_px,
             tallest_canopy_m: self
@@ -83,7 +83,7 @@ impl Grass {
             cards_per_tile: scene.cards.density * grass.density * TILE_AREA_M2,
             ..bytemuck::Zeroable::zeroed()
         };
-        (self.tiles).select(plan, &frame, &self.species, &scene.exclude);
+        (self.tiles).select(plan, &frame, &self.species, scene);
         self.make_room(plan, scene, view, &frame);
         self.fit(device, plan, cut_share);
         let Budget {
@@ -96,18 +96,58 @@ impl Grass {
         for species in &mut self.species {
             species.strips_per_tile *= density_share;
         }
-        self.tiles.thin(density_share);
+        self.tiles.thin(density_share, self.unstored_for.is_none());
+        frame.stored_groups = self.tiles.stored_groups;
 
         frame.tile_count = self.tiles.tiles.len() as u32;
         frame.shape_count = self.tiles.shapes.len() as u32;
         self.uniform.set(frame)
     }
 
-    fn make_room(&mut self, plan: &Plan, scene: &Scene, view: &View, frame: &GrassFrame) {
-        let bounds = std::array::from_fn(|index| {
+    /// Of the blades within `stored_m`.
+    fn bounds(
+        &self,
+        plan: &Plan,
+        view: &View,
+        frame: &GrassFrame,
+        stored_m: impl Fn(&Demand) -> f32,
+    ) -> Bounds {
+        std::array::from_fn(|index| {
             let demand = (self.species.get(index)).and_then(|it| demand(it, plan, view, frame));
-            demand.map_or(Vec2::ZERO, |it| it.bound())
-        });
+            demand.map_or(Vec2::ZERO, |it| {
+                Demand {
+                    last_m: it.last_m.min(stored_m(&it)),
+                    ..it
+                }
+                .bound()
+            })
+        })
+    }
+
+    /// Distant blades go unstored once they have outnumbered the pixels, each of which may then need a record.
+    fn choose_storage(&mut self, bounds: Bounds, plan: &Plan, frame: &GrassFrame) {
+        /// Fewer than this cost little to store.
+        const FEW: f32 = 500_000.0;
+        let candidates: f32 = self
+            .tiles
+            .tiles
+            .iter()
+            .map(|it| (it.candidates + shaders::PLACE_GROUP) as f32)
+            .sum();
+        let has_ids =
+            candidates * (shaders::UNSTORED_IDS as f32) < (1 << shaders::ID_KIND_SHIFT) as f32;
+        let are_many =
+            self.tiles.in_view.distant > FEW.max(plan.sizes.room.element_product() as f32);
+        let is_possible = frame.kind == KIND_BLADE && frame.handover_px > 0.0 && has_ids;
+        self.unstored_for =
+            (is_possible && (are_many || self.unstored_for == Some(bounds))).then_some(bounds);
+    }
+
+    fn make_room(&mut self, plan: &Plan, scene: &Scene, view: &View, frame: &GrassFrame) {
+        /// The share of their bound that stored far blades come to, since it counts the near ones too.
+        const FAR_SHARE: f32 = 0.5;
+        let bounds = self.bounds(plan, view, frame, |_| f32::MAX);
+        self.choose_storage(bounds, plan, frame);
         // No tile tells how much grows on rock and meshes.
         let on_meshes = scene.meshes.iter().filter_map(|mesh| mesh.grass.as_ref());
         let unseen = (on_meshes.chain(scene.volumes.iter().map(|volume| &volume.grass)))
@@ -119,7 +159,17 @@ impl Grass {
         } else {
             unseen
         };
-        self.room.fit(bounds, &self.tiles.in_view, unseen);
+        if self.unstored_for.is_none() {
+            return self.room.fit(bounds, &self.tiles.in_view, unseen);
+        }
+        let stored = self.bounds(plan, view, frame, |it| {
+            it.near_m.max(tiles::clipped_m(scene)) + shaders::TILE_M as f32
+        });
+        let most = stored.into_iter().fold(Vec2::ZERO, Vec2::max);
+        let recalled = Vec2::Y * (FAR_SHARE * most.y + plan.sizes.room.element_product() as f32);
+        self.tiles.in_view.blades.y -= self.tiles.in_view.distant;
+        self.room
+            .fit(stored, &self.tiles.in_view, unseen + recalled);
     }
 
     fn fit(&mut self, device: &Device, plan: &Plan, cut_share: f32) {
@@ -148,6 +198,8 @@ impl Grass {
             organ_capacity,
             plant_density_share,
             has_grass: self.any(),
+            drawn_size: plan.frame.size_px,
+            handover_px: self.uniform.handover_px,
         }
     }
 
@@ -178,7 +230,12 @@ fn demand(
         margin_m: tiles::reach_m(species, 1.0),
         half_angle: match view.skip_culling || view.camera.orthographic_m.is_some() {
             true => PI,
-            false => (0.5 * plan.frame.size_px.x as f32 * plan.frame.ray_right.length()).atan(),
+            // Rounded, so that it does not change as the camera turns.
+            false => {
+                ((0.5 * plan.frame.size_px.x as f32 * plan.frame.ray_right.length()).atan() * 128.0)
+                    .ceil()
+                    / 128.0
+            }
         },
     };
     match frame.kind {

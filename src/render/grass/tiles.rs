@@ -16,6 +16,8 @@ use crate::world::paging::PatchBounds;
 pub struct Tiles {
     pub tiles: Vec<Tile>,
     pub groups: u32,
+    /// The first so many of those have records.
+    pub stored_groups: u32,
     pub in_view: InView,
     pub shapes: Vec<Shape>,
     pub points: Vec<Vec2>,
@@ -42,8 +44,12 @@ struct Walk<'a> {
     plan: &'a Plan,
     frame: &'a GrassFrame,
     species: &'a [Species],
+    /// No nearer tile is distant.
+    clipped_m: f32,
 }
 
+/// The bit of a tile's order that says that all its blades are far ones.
+const DISTANT: u32 = 1 << 31;
 const TALLEST_STATURE: f32 = u8::MAX as f32 / UNIT_GAIN;
 
 /// How far from where it was placed any part of a blade can be.
@@ -55,6 +61,17 @@ pub fn reach_m(species: &Species, stature: f32) -> f32 {
     const WIDEST_M: f32 = 0.3;
     let clump_m = shaders::CLUMP_PERIOD_M as f32 / species.clumps_per_period as f32;
     LENGTHS * longest_m(species) * stature + CLUMP_RADIUS * clump_m * species.clump_pull + WIDEST_M
+}
+
+/// Within this distance, models cut short the blades under them, for which those need records.
+pub fn clipped_m(scene: &scene::Scene) -> f32 {
+    let has_models =
+        !(scene.meshes.is_empty() && scene.scatter.is_empty() && scene.lines.is_empty());
+    if has_models {
+        shaders::SOLIDS_REACH_M
+    } else {
+        0.0
+    }
 }
 
 fn card_reach_m(frame: &GrassFrame, stature: f32) -> f32 {
@@ -106,7 +123,7 @@ impl Tiles {
         plan: &Plan,
         frame: &GrassFrame,
         species: &[Species],
-        exclude: &[scene::Shape],
+        scene: &scene::Scene,
     ) {
         let lens = &plan.lens;
         self.tiles.clear();
@@ -115,12 +132,13 @@ impl Tiles {
         self.tiles.reserve(across * across);
         self.growths.reserve(species.len());
         self.in_view = InView::default();
-        self.gather_shapes(lens, frame.distance_m, exclude);
+        self.gather_shapes(lens, frame.distance_m, &scene.exclude);
         if frame.has_blades != 0 {
             let walk = Walk {
                 plan,
                 frame,
                 species,
+                clipped_m: clipped_m(scene),
             };
             let cover = Cover {
                 plan,
@@ -134,13 +152,20 @@ impl Tiles {
         }
     }
 
-    /// Keeps a share of each tile's ranks, and gives the tiles their work groups.
-    pub fn thin(&mut self, share: f32) {
-        self.groups = 0;
+    /// Keeps a share of each tile's ranks, and gives the tiles their work groups. Unless it `stores_all`, the distant ones
+    /// come last, from near to far.
+    pub fn thin(&mut self, share: f32, stores_all: bool) {
+        if !stores_all {
+            self.tiles.sort_unstable_by_key(|tile| tile.order);
+        }
+        (self.groups, self.stored_groups) = (0, 0);
         for tile in &mut self.tiles {
             tile.candidates = (tile.candidates as f32 * share).ceil() as u32;
             tile.first_group = self.groups;
             self.groups += tile.candidates.div_ceil(PLACE_GROUP);
+            if stores_all || tile.order < DISTANT {
+                self.stored_groups = self.groups;
+            }
         }
     }
 
@@ -160,12 +185,14 @@ impl Tiles {
                     && nearest_m2 <= walk.frame.distance_m.powi(2)
                     && lens.frustum.touches_box(min, max)
                 {
+                    let is_distant = blades.x == 0.0 && nearest_m2 > walk.clipped_m.powi(2);
+                    self.in_view.distant += if is_distant { blades.y } else { 0.0 };
                     self.tiles.push(Tile {
                         cell,
                         first_group: 0,
                         candidates: ranks.ceil() as u32,
                         shapes: self.shapes_near(min.xz(), max.xz()),
-                        unused: 0,
+                        order: (nearest_m2.to_bits() >> 1) | if is_distant { DISTANT } else { 0 },
                     });
                     self.in_view.blades += blades;
                 }

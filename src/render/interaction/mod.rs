@@ -177,6 +177,12 @@ impl Interaction {
         tables.mark_jobs.upload(commands, plan, &self.marks.jobs)
     }
 
+    pub fn prepare(&self, commands: &mut Commands) -> Result<()> {
+        [&self.draw_marks, &self.trample]
+            .iter()
+            .try_for_each(|it| commands.prepare(it, &[]))
+    }
+
     /// Fills the fields.
     pub fn record(
         &self,

@@ -89,6 +89,10 @@ impl Lamps {
         self.bin_table.upload(commands, plan, &self.bins.words)
     }
 
+    pub fn prepare(&self, commands: &mut Commands, surfaces: Surfaces) -> Result<()> {
+        commands.prepare(&self.kernel, &surfaces.constants())
+    }
+
     pub fn record(
         &self,
         commands: &mut Commands,

@@ -127,6 +127,10 @@ impl LinePass {
         Ok(())
     }
 
+    pub fn kernel(&self) -> &Kernel {
+        &self.kernel
+    }
+
     /// Queues each copy that shows in any view, and says whether there were any to try.
     pub fn place(&self, commands: &mut Commands, inputs: Inputs) -> gpu::Result<bool> {
         let groups = (self.held.count() as u32).div_ceil(GROUP_SIDE * GROUP_SIDE);

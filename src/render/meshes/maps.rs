@@ -2,14 +2,15 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::gpu::shaders::{MAP_CENTER_DEPTH_M, MapView, VIEW_OVERHEAD, VIEW_SOLIDS, VIEWS};
+use crate::gpu::shaders::{
+    MAP_CENTER_DEPTH_M, MapView, SOLIDS_REACH_M, VIEW_OVERHEAD, VIEW_SOLIDS, VIEWS,
+};
 use crate::render::frame::Map;
 
 /// Half the side of the nearest cascade, and of each as a multiple of the last's.
 const FIRST_REACH_M: f32 = 13.0;
 const REACH_STEP: f32 = 3.3;
 const OVERHEAD_REACH_M: f32 = 180.0;
-const SOLIDS_REACH_M: f32 = 40.0;
 /// The centre of a map that is drawn every frame lies this share of its reach ahead of the eye.
 const LEAD: f32 = 0.55;
 /// A map that reaches farther than this is too coarse to show the wind, and is kept from frame to

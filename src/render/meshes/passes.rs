@@ -22,6 +22,7 @@ use crate::render::frame::Common;
 use crate::render::grass::{Grass, Ground};
 use crate::render::plants::Plants;
 use crate::render::visibility::Visibility;
+use crate::scene::Scene;
 
 /// What the compute rasteriser draws into. The value is the offset of its queues.
 #[derive(Clone, Copy)]
@@ -99,6 +100,28 @@ impl Meshes {
         })
     }
 
+    /// Makes the pipelines of what the scene has, but may not yet have in view.
+    pub fn prepare(
+        &self,
+        commands: &mut Commands,
+        scene: &Scene,
+        grass: &Grass,
+        plants: &Plants,
+    ) -> Result<()> {
+        let has_sods =
+            !scene.volumes.is_empty() || scene.meshes.iter().any(|it| it.grass.is_some());
+        let kernels = [
+            (&self.pipelines.trees, !scene.trees.is_empty()),
+            (self.lines.kernel(), !scene.lines.is_empty()),
+            (&self.pipelines.emitters, has_sods && grass.has_blades()),
+            (&self.pipelines.plant_emitters, has_sods && plants.any()),
+        ];
+        kernels
+            .iter()
+            .filter(|it| it.1)
+            .try_for_each(|it| commands.prepare(it.0, &[]))
+    }
+
     /// Uploads what only the graphics queue touches.
     pub fn send(&mut self, commands: &mut Commands) -> Result<()> {
         commands.initialize(&self.scratch.sky_occlusion);
@@ -133,7 +156,8 @@ impl Meshes {
         let (pipelines, inputs): (_, Inputs) = (&self.pipelines, &[self, &ground, grass, plants]);
         self.scatter_and_cull(commands, inputs)?;
         commands.pass(c"mesh_shadows", |commands| {
-            self.raster_into(commands, inputs, Target::Maps, maps)
+            (0..self.forms())
+                .try_for_each(|form| self.raster_into(commands, inputs, Target::Maps, maps, form))
         })?;
         commands.barrier(&[
             (maps, ComputeWrite, ComputeRead),
@@ -281,24 +305,33 @@ impl Meshes {
         if !self.any() || !self.is_hybrid {
             return Ok(());
         }
-        visibility.find_occluders(commands, common)?;
-        commands.pass(c"mesh_raster", |commands| {
-            self.raster_into(
-                commands,
-                &[self, common, visibility],
-                Target::Picture,
-                visibility.rastered(),
-            )
-        })
+        let inputs: Inputs = &[self, common, visibility];
+        for form in 0..self.forms() {
+            commands.pass(c"mesh_raster", |commands| {
+                self.raster_into(
+                    commands,
+                    inputs,
+                    Target::Picture,
+                    visibility.rastered(),
+                    form,
+                )
+            })?;
+            if form == 0 {
+                // Rock and near trees hide far ones, and grass.
+                visibility.find_occluders(commands, common)?;
+            }
+        }
+        Ok(())
     }
 
-    /// Draws the queued meshlets and then the impostors. Each leaves what is large to a second dispatch.
+    /// Draws the queued meshlets, or as form 1 the impostors. Each leaves what is large to a second dispatch.
     fn raster_into(
         &self,
         commands: &mut Commands,
         inputs: Inputs,
         target: Target,
         pixels: &Buffer,
+        form: usize,
     ) -> Result<()> {
         let Scratch {
             work,
@@ -318,16 +351,15 @@ impl Meshes {
                 large_impostors,
             ),
         ];
-        for (kernels, queues, large) in forms.into_iter().take(self.forms()) {
-            for (draws_large, queue) in (0..).zip(queues) {
-                commands.barrier(&[
-                    (work, ComputeWrite, Anything),
-                    (large, ComputeWrite, ComputeWrite),
-                    (pixels, ComputeWrite, ComputeWrite),
-                ]);
-                commands.bind_kernel(&kernels[target as usize], &[draws_large], inputs)?;
-                commands.dispatch_indirect(work, queue_offset(queue + target as u32));
-            }
+        let (kernels, queues, large) = forms[form];
+        for (draws_large, queue) in (0..).zip(queues) {
+            commands.barrier(&[
+                (work, ComputeWrite, Anything),
+                (large, ComputeWrite, ComputeWrite),
+                (pixels, ComputeWrite, ComputeWrite),
+            ]);
+            commands.bind_kernel(&kernels[target as usize], &[draws_large], inputs)?;
+            commands.dispatch_indirect(work, queue_offset(queue + target as u32));
         }
         Ok(())
     }

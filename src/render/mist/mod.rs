@@ -99,13 +99,13 @@ impl Mist {
             ground_per_m: 1e-3 * mist.ground,
             height_m: mist.height,
             steps: plan.preset.mist_steps,
-            texel_px: texel_px(plan.frame.size_px) as i32,
+            texel_px: texel_px(plan.sizes.room) as i32,
             ..Zeroable::zeroed()
         })
     }
 
     pub fn upload(&mut self, commands: &mut Commands, plan: &Plan) -> Result<()> {
-        let size = (self.uniform.steps > 0).then_some(plan.frame.size_px);
+        let size = (self.uniform.steps > 0).then_some(plan.sizes.room);
         self.targets.fit(commands, size, Targets::new)?;
         size.map_or(Ok(()), |_| self.uniform.upload(commands, plan))
     }

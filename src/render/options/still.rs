@@ -42,6 +42,8 @@ impl Tile {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Still {
+    /// Whether the scene's `render.scale` is set aside.
+    pub is_full_size: bool,
     pub tile: Option<Tile>,
     pub matte: Option<Matte>,
     /// Whether each pixel is sampled at its centre.

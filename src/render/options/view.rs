@@ -53,6 +53,8 @@ pub struct View<'a> {
     pub wait_for_ground: bool,
     /// Starts afresh, as after a jump in time: nothing carries over from earlier frames.
     pub is_cut: bool,
+    /// Turns occlusion culling off.
+    pub skip_occlusion: bool,
     pub(crate) still: Still,
 }
 
@@ -73,6 +75,7 @@ impl View<'_> {
             skip_culling: false,
             wait_for_ground: false,
             is_cut: false,
+            skip_occlusion: false,
             still: Still::default(),
         }
     }

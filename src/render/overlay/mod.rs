@@ -89,20 +89,26 @@ impl OverlayPass {
             commands.render_over(picture, vk::AttachmentLoadOp::CLEAR, |commands| {
                 let (common, plants) = (surfaces.ground.common, surfaces.plants);
                 let counting = |kind: u32, fragment: &'static Shader| {
-                    move |commands: &mut Commands, vertex: &'static Shader, bin: u32| {
-                        (self.overdraw).get(commands, &[kind, bin], |device| {
-                            Pipeline::blended(device, vertex, fragment, &[bin])
+                    move |commands: &mut Commands, vertex: &'static Shader, constants: &[u32]| {
+                        (self.overdraw).get(commands, &[kind, constants[0]], |device| {
+                            Pipeline::blended(device, vertex, fragment, &constants[..1])
                         })
                     }
                 };
                 if grass.has_blades() {
-                    grass.draw_with(commands, common, counting(kind, fragment))?;
+                    grass.draw_with(
+                        commands,
+                        common,
+                        (surfaces.visibility, false),
+                        counting(kind, fragment),
+                    )?;
                 }
                 if plants.any() {
                     plants.draw_with(
                         commands,
                         common,
                         grass,
+                        (surfaces.visibility, false),
                         counting(KIND_PLANT, &shaders::OVERLAY_OVERDRAW_ORGANS_FRAG),
                     )?;
                 }

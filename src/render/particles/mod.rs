@@ -99,6 +99,12 @@ impl Particles {
         self.bin_table.upload(commands, plan, &self.bins.words)
     }
 
+    pub fn prepare(&self, commands: &mut Commands) -> Result<()> {
+        [&self.light, &self.composite]
+            .iter()
+            .try_for_each(|it| commands.prepare(it, &[]))
+    }
+
     pub fn record(
         &self,
         commands: &mut Commands,

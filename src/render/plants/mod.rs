@@ -69,7 +69,7 @@ impl Plants {
                 instances: buffer("organ instances", 0)?,
                 arguments: buffer(
                     "organs' indirect arguments",
-                    shaders::ORGAN_BINS as usize * size_of::<Arguments>(),
+                    (shaders::ORGAN_BINS as usize + 2) * size_of::<Arguments>(),
                 )?,
             })
         })?;

@@ -12,8 +12,8 @@ use ash::vk;
 use super::Plants;
 use crate::gpu::Access::{ComputeRead, ComputeWrite, TransferWrite};
 use crate::gpu::shaders::{
-    self, Arguments, BIN_FAR_COMPUTE, BIN_FAR_HARDWARE, BIN_NEAR_COMPUTE, BIN_NEAR_HARDWARE,
-    DISPATCH_ROW, JOB_ORGANS, ORGAN_COLUMNS, ORGAN_FAR_SEGMENTS, ORGAN_SEGMENTS, PLACE_GROUP,
+    self, Arguments, BIN_FAR_HARDWARE, BIN_NEAR_HARDWARE, DISPATCH_ROW, JOB_ORGANS, ORGAN_COLUMNS,
+    ORGAN_FAR_SEGMENTS, ORGAN_SEGMENTS, PLACE_GROUP,
 };
 use crate::gpu::{
     Buffer, Commands, Device, DrawDesc, Inputs, Kernel, Pipeline, Result, Shader, Variants,
@@ -28,8 +28,11 @@ pub(super) struct Pipelines {
     finalize: Kernel,
     shadows: Kernel,
     raster: Kernel,
+    sift: Kernel,
+    grade: Kernel,
     draws: Variants,
     near_indices: Buffer,
+    small_indices: Buffer,
     far_indices: Buffer,
 }
 
@@ -55,11 +58,18 @@ impl Pipelines {
             finalize: Kernel::new(&shaders::PLANTS_FINALIZE_COMP),
             shadows: Kernel::new(&shaders::PLANTS_SHADOWS_COMP),
             raster: Kernel::new(&shaders::PLANTS_RASTER_COMP),
+            sift: Kernel::new(&shaders::PLANTS_SIFT_COMP),
+            grade: Kernel::new(&shaders::PLANTS_GRADE_COMP),
             draws: Variants::default(),
             near_indices: Buffer::of_indices(
                 device,
                 "near organ indices",
                 &grid(ORGAN_SEGMENTS, ORGAN_COLUMNS),
+            )?,
+            small_indices: Buffer::of_indices(
+                device,
+                "small organ indices",
+                &grid(shaders::SMALL_ORGAN_SEGMENTS, shaders::SMALL_ORGAN_COLUMNS),
             )?,
             far_indices: Buffer::of_indices(
                 device,
@@ -140,17 +150,44 @@ impl Plants {
         Ok(())
     }
 
-    pub fn draw(&self, commands: &mut Commands, common: &Common, grass: &Grass) -> Result<()> {
+    pub fn sift(&self, commands: &mut Commands, inputs: Inputs, is_listing: bool) -> Result<()> {
+        commands.bind_kernel(
+            &self.pipelines.sift,
+            &[BIN_FAR_HARDWARE, is_listing.into()],
+            inputs,
+        )?;
+        commands.dispatch_indirect(&self.ring.arguments, arguments_of(shaders::ORGAN_BINS + 1));
+        if is_listing {
+            commands.bind_kernel(&self.pipelines.grade, &[], inputs)?;
+            commands.dispatch_indirect(&self.ring.arguments, arguments_of(shaders::ORGAN_BINS));
+        }
+        Ok(())
+    }
+
+    pub fn draw(
+        &self,
+        commands: &mut Commands,
+        common: &Common,
+        grass: &Grass,
+        sifting: (&Visibility, bool),
+    ) -> Result<()> {
         commands.pass(c"grass_draw_plants", |commands| {
-            self.draw_with(commands, common, grass, |commands, vertex, bin| {
-                let desc = DrawDesc {
-                    vertex,
-                    fragment: Some(&shaders::PLANTS_DRAW_FRAG),
-                    constants: &[bin],
-                    cull: vk::CullModeFlags::NONE,
-                };
-                (self.pipelines.draws).get(commands, &[bin], |device| Pipeline::draw(device, &desc))
-            })
+            self.draw_with(
+                commands,
+                common,
+                grass,
+                sifting,
+                |commands, vertex, constants| {
+                    let desc = DrawDesc {
+                        vertex,
+                        fragment: Some(&shaders::PLANTS_DRAW_FRAG),
+                        constants,
+                        cull: vk::CullModeFlags::NONE,
+                    };
+                    (self.pipelines.draws)
+                        .get(commands, constants, |device| Pipeline::draw(device, &desc))
+                },
+            )
         })
     }
 
@@ -160,42 +197,56 @@ impl Plants {
         commands: &mut Commands,
         common: &Common,
         grass: &Grass,
-        pipeline: impl Fn(&mut Commands, &'static Shader, u32) -> Result<Arc<Pipeline>>,
+        (visibility, is_sifted): (&Visibility, bool),
+        pipeline: impl Fn(&mut Commands, &'static Shader, &[u32]) -> Result<Arc<Pipeline>>,
     ) -> Result<()> {
         let Pipelines {
             near_indices,
+            small_indices,
             far_indices,
             ..
         } = &self.pipelines;
-        for (bin, indices) in [
-            (BIN_NEAR_HARDWARE, near_indices),
-            (BIN_FAR_HARDWARE, far_indices),
-        ] {
-            let pipeline = pipeline(commands, &shaders::PLANTS_DRAW_VERT, bin)?;
-            commands.bind(&pipeline, &[self, grass, common])?;
+        let draws: &[_] = match is_sifted {
+            true => &[
+                (
+                    BIN_NEAR_HARDWARE,
+                    shaders::SIFTED_LARGE_ORGANS,
+                    near_indices,
+                ),
+                (
+                    BIN_NEAR_HARDWARE,
+                    shaders::SIFTED_SMALL_ORGANS,
+                    small_indices,
+                ),
+                (BIN_FAR_HARDWARE, shaders::SIFTED_FAR_ORGANS, far_indices),
+            ],
+            false => &[
+                (BIN_NEAR_HARDWARE, shaders::NOT_SIFTED, near_indices),
+                (BIN_FAR_HARDWARE, shaders::NOT_SIFTED, far_indices),
+            ],
+        };
+        for &(bin, list, indices) in draws {
+            let pipeline = pipeline(commands, &shaders::PLANTS_DRAW_VERT, &[bin, list])?;
+            commands.bind(&pipeline, &[self, grass, common, visibility])?;
             commands.bind_indices(indices);
-            commands.draw_indexed_indirect(&self.ring.arguments, arguments_of(bin));
+            match is_sifted {
+                true => commands.draw_indexed_indirect(
+                    visibility.tally(),
+                    list as usize * size_of::<shaders::Draw>(),
+                ),
+                false => commands.draw_indexed_indirect(&self.ring.arguments, arguments_of(bin)),
+            }
         }
         Ok(())
     }
 
-    pub fn raster(
-        &self,
-        commands: &mut Commands,
-        common: &Common,
-        grass: &Grass,
-        visibility: &Visibility,
-    ) -> Result<()> {
-        if grass.frame().handover_px == 0.0 {
+    pub fn raster(&self, commands: &mut Commands, grass: &Grass, inputs: Inputs) -> Result<()> {
+        if grass.frame().handover_px == 0.0 || !self.any() {
             return Ok(());
         }
         commands.pass(c"grass_raster_plants", |commands| {
-            for bin in [BIN_NEAR_COMPUTE, BIN_FAR_COMPUTE] {
-                commands.bind_kernel(
-                    &self.pipelines.raster,
-                    &[bin],
-                    &[self, grass, common, visibility],
-                )?;
+            for bin in [shaders::BIN_NEAR_COMPUTE, shaders::BIN_FAR_COMPUTE] {
+                commands.bind_kernel(&self.pipelines.raster, &[bin], inputs)?;
                 commands.dispatch_indirect(&self.ring.arguments, arguments_of(bin));
             }
             Ok(())

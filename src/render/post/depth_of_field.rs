@@ -25,8 +25,9 @@ fn texel_px(size: UVec2) -> u32 {
 /// The lens of `camera`, unless it is a pinhole.
 pub fn describe(camera: &Viewpoint, plan: &Plan) -> Option<Defocus> {
     let frame = &plan.frame;
-    let height_px = plan.whole_px().y as f32;
-    let focal_length_m = FRAME_HEIGHT_M * frame.focal_px / height_px;
+    let (size, height_px) = (plan.sizes.picture, plan.whole_picture_px().y as f32);
+    let focal_length_m =
+        FRAME_HEIGHT_M * frame.focal_px * (size.y as f32 / frame.size_px.y as f32) / height_px;
     // Life size, which is as close as a macro lens goes.
     let focus_m = camera.focus?.max(2.0 * focal_length_m);
     let aperture_m = focal_length_m / camera.f_number;
@@ -34,8 +35,8 @@ pub fn describe(camera: &Viewpoint, plan: &Plan) -> Option<Defocus> {
     Some(Defocus {
         far_radius_px: 0.5 * far_diameter_m * height_px / FRAME_HEIGHT_M,
         focus_depth: frame.near_m / focus_m,
-        max_radius_px: frame.size_px.y as f32 * MAX_DEFOCUS_TEXELS as f32 / MAX_ROWS as f32,
-        texel_px: texel_px(frame.size_px) as i32,
+        max_radius_px: size.y as f32 * MAX_DEFOCUS_TEXELS as f32 / MAX_ROWS as f32,
+        texel_px: texel_px(size) as i32,
     })
 }
 

@@ -130,7 +130,7 @@ impl Post {
             defocus: defocus.unwrap_or(Defocus::zeroed()),
             white_balance: Mat4::from_mat3(adaptation.unwrap_or_default()),
             size_px: self.picture().size(),
-            whole_px: plan.whole_px(),
+            whole_px: plan.whole_picture_px(),
             gain: gain_under_trees(plan),
             bloom: if plan.preset.has_fine_detail {
                 scene.render.bloom

@@ -41,6 +41,7 @@ pub struct Temporal {
     has_history: bool,
     /// How many frames on end, up to this one, have shown just what the one before did.
     still_frames: u32,
+    is_upscaling: bool,
     reproject: Kernel,
     accumulate: Kernel,
 }
@@ -52,6 +53,7 @@ impl Temporal {
             current: 0,
             has_history: false,
             still_frames: 0,
+            is_upscaling: false,
             reproject: Kernel::new(&shaders::POST_TEMPORAL_COMP),
             accumulate: Kernel::new(&shaders::POST_ACCUMULATE_COMP),
         }
@@ -73,7 +75,7 @@ impl Temporal {
     /// Returns what the history is good for, as a `HISTORY_` constant. `has_changed` says whether
     /// anything that is drawn differs from the last frame.
     pub fn plan(&mut self, plan: &Plan, has_changed: bool) -> u32 {
-        self.current = plan.slot();
+        (self.current, self.is_upscaling) = (plan.slot(), plan.sizes.is_scaled);
         let is_antialiased = plan.embedding.stage.is_antialiased();
         let had_history = std::mem::replace(&mut self.has_history, is_antialiased);
         let history = if !(had_history && is_antialiased) || plan.afresh || plan.has_new_shaders {
@@ -114,13 +116,14 @@ impl Temporal {
     pub fn record(&self, commands: &mut Commands, inputs: Inputs) -> Result<()> {
         let resolved = self.resolved();
         commands.barrier(&[(resolved, ComputeRead, ComputeWrite)]);
-        let (kernel, constants) = match &self.targets.accumulated {
+        let kernel = match &self.targets.accumulated {
             Some(accumulated) if self.still_frames > 0 => {
                 commands.barrier(&[(accumulated, ComputeWrite, ComputeWrite)]);
-                (&self.accumulate, &[u32::from(self.still_frames == 1)][..])
+                &self.accumulate
             }
-            _ => (&self.reproject, &[][..]),
+            _ => &self.reproject,
         };
+        let constants = &[self.is_upscaling, self.still_frames == 1].map(u32::from);
         commands.pass_over(c"temporal", kernel, constants, inputs, resolved.size())?;
         commands.barrier(&[(resolved, ComputeWrite, ComputeRead)]);
         Ok(())

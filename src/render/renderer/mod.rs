@@ -10,7 +10,7 @@ use std::sync::Arc;
 use ash::vk;
 use glam::{DVec2, UVec2};
 
-use super::frame::{InFlight, Plan};
+use super::frame::{InFlight, Plan, Scaler};
 use super::schedule::Features;
 use super::{Embedding, Error, Outputs, ShadowTarget, Stats, View};
 use crate::gpu::{self, Device, DeviceHandles, Image, Retired, Shared};
@@ -27,6 +27,7 @@ pub struct Renderer {
     shared: Arc<Shared>,
     world: World,
     plan: Plan,
+    scaler: Scaler,
     features: Features,
     in_flight: Vec<InFlight>,
     /// What was replaced between frames. The next frame takes it over.
@@ -214,7 +215,11 @@ impl Renderer {
             jitter_px: view.still.is_centred.then(Default::default),
             ..Embedding::default()
         };
-        plan.update(scene, view, embedding.copied().unwrap_or(alone), size)?;
+        // An engine's images have the picture's size, and so do a still's passes.
+        let may_scale = embedding.is_none() && !view.still.is_full_size;
+        let sizes = self.scaler.sizes(size, may_scale.then_some(&scene.render));
+        plan.update(scene, view, embedding.copied().unwrap_or(alone), sizes)?;
+        features.resize_frame(&self.device, sizes.room, &mut self.retired)?;
         features.plan(&self.device, plan, &self.world, view)?;
 
         let frame = &mut self.in_flight[index];
@@ -224,7 +229,13 @@ impl Renderer {
         features.compute(commands, plan, &frame.counters)?;
         // SAFETY: as above.
         let commands = &mut unsafe { frame.graphics.begin(graphics) }?;
-        features.graphics(commands, plan, embedding.is_some(), &frame.mesh_work)?;
+        features.graphics(
+            commands,
+            plan,
+            embedding.is_some(),
+            [&frame.tally, &frame.mesh_work],
+        )?;
+        features.prepare(commands, scene)?;
         frame.impostor_capacity = features.meshes.impostor_capacity();
 
         frame.unmarked.clear();
@@ -259,6 +270,11 @@ impl Renderer {
     #[cfg(test)]
     pub(crate) fn last_frame(&self) -> (&gpu::shaders::Frame, impl gpu::Bindings) {
         (&self.plan.frame, self.features.surfaces())
+    }
+
+    #[cfg(test)]
+    pub(crate) fn note_frame_time(&mut self, gpu_ms: f64) {
+        self.scaler.note(&self.world.scene().render, gpu_ms);
     }
 
     #[cfg(test)]

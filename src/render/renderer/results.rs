@@ -3,7 +3,7 @@
 use super::Renderer;
 use crate::gpu::{
     self,
-    shaders::{Counters, MeshWork},
+    shaders::{Counters, MeshWork, Tally},
 };
 use crate::render::{BladeCounts, InstanceCounts};
 
@@ -20,7 +20,9 @@ impl Renderer {
         let counters: Counters =
             bytemuck::pod_read_unaligned(&frame.counters.bytes()[..size_of::<Counters>()]);
         stats.frame = Some(recorded.number);
-        stats.blades = BladeCounts::of(&counters);
+        let tally = bytemuck::pod_read_unaligned(&frame.tally.bytes()[..size_of::<Tally>()]);
+        stats.blades = BladeCounts::of(&counters, &tally);
+        (stats.drawn_size, stats.handover_px) = (recorded.drawn_size, recorded.handover_px);
         stats.instances = (frame.impostor_capacity).map_or_else(Default::default, |capacity| {
             let work = &frame.mesh_work.bytes()[..size_of::<MeshWork>()];
             InstanceCounts::of(&bytemuck::pod_read_unaligned(work), capacity)
@@ -45,6 +47,7 @@ impl Renderer {
         frame.graphics.collect(&mut stats.graphics_passes)?;
         stats.memory_bytes = self.device.allocated_bytes();
         stats.find_overlap(&self.previous_stats);
+        self.scaler.note(&self.world.scene().render, stats.gpu_ms());
         if stats.blades.dropped > 0 {
             self.features.grass.note_dropped(&recorded);
             if recorded.organ_capacity == self.features.plants.capacity() {

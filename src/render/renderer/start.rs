@@ -86,6 +86,7 @@ impl Renderer {
         features.set_world(Some(&world), &world)?;
         Ok(Self {
             tether: None,
+            scaler: Default::default(),
             world,
             plan,
             features,

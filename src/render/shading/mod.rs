@@ -11,10 +11,11 @@ use super::meshes::Meshes;
 use super::plants::Plants;
 use super::sky::Sky;
 use super::visibility::Visibility;
-use crate::gpu::Access::{self, ComputeRead, ComputeWrite};
-use crate::gpu::shaders::{self, Binding, SHADING_TILE_HEIGHT, SHADING_TILE_WIDTH, ShadingFrame};
+use crate::gpu::Access::{self, Anything, ComputeRead, ComputeWrite, TransferWrite};
+use crate::gpu::shaders::{self, Binding, PIXEL_LISTS, PixelList, SORT_TILE_PX, ShadingFrame};
 use crate::gpu::{
-    Bindings, Commands, Descriptor, Device, Image, ImageDesc, Inputs, Kernel, Result, Retired,
+    Bindings, Buffer, Commands, Descriptor, Device, Image, ImageDesc, Inputs, Kernel, Result,
+    Retired,
 };
 
 /// All that it takes to rebuild the surface in a pixel, and to light it.
@@ -62,6 +63,8 @@ pub struct Targets {
     motion: Image,
     /// Where the edges of each pixel's blade lie.
     outlines: Image,
+    lists: Buffer,
+    listed: Buffer,
 }
 
 impl Targets {
@@ -72,6 +75,16 @@ impl Targets {
             radiance: image("radiance", Format::R16G16B16A16_SFLOAT)?,
             motion: image("motion", Format::R16G16_SFLOAT)?,
             outlines: image("outlines", Format::R8G8B8A8_SNORM)?,
+            lists: Buffer::new(
+                device,
+                "lists of pixels",
+                PIXEL_LISTS as usize * size_of::<PixelList>(),
+            )?,
+            listed: Buffer::new(
+                device,
+                "listed pixels",
+                size.element_product() as usize * size_of::<[u32; PIXEL_LISTS as usize / 2]>(),
+            )?,
         })
     }
 
@@ -83,6 +96,7 @@ impl Targets {
 pub struct Shading {
     uniform: Uniform<ShadingFrame>,
     targets: Targets,
+    sort: Kernel,
     sky: Kernel,
     clouds: Kernel,
     ground: Kernel,
@@ -96,6 +110,7 @@ impl Shading {
         Ok(Self {
             uniform: Uniform::new(device, "shading frame")?,
             targets,
+            sort: Kernel::new(&shaders::SHADING_SORT_COMP),
             sky: Kernel::new(&shaders::SHADING_SKY_COMP),
             clouds: Kernel::new(&shaders::SHADING_CLOUDS_COMP),
             ground: Kernel::new(&shaders::SHADING_GROUND_COMP),
@@ -142,26 +157,48 @@ impl Shading {
 
     /// The passes write different pixels, so they need no barrier between them.
     pub fn record(&self, commands: &mut Commands, plan: &Plan, surfaces: Surfaces) -> Result<()> {
-        let size = self.radiance().size();
-        let groups = [
-            size.x.div_ceil(SHADING_TILE_WIDTH),
-            size.y.div_ceil(SHADING_TILE_HEIGHT),
-            1,
-        ];
+        let (size, inputs): (_, Inputs) = (plan.frame.size_px, &[self, &surfaces]);
+        let Targets { lists, listed, .. } = &self.targets;
         let kernels = [
-            (&self.plants, surfaces.plants.any()),
-            (&self.grass, surfaces.grass.has_blades()),
-            (&self.meshes, surfaces.meshes.any()),
-            (&self.ground, true),
-            (&self.sky, plan.embedding.has_sky()),
+            (shaders::LIST_MESHES, &self.meshes, surfaces.meshes.any()),
+            (shaders::LIST_GROUND, &self.ground, true),
+            (shaders::LIST_PLANTS, &self.plants, surfaces.plants.any()),
+            (
+                shaders::LIST_GRASS,
+                &self.grass,
+                surfaces.grass.has_blades(),
+            ),
         ];
         commands.pass(c"shade", |commands| {
-            for (kernel, _) in kernels.iter().filter(|(_, is_there)| *is_there) {
-                commands.bind_kernel(kernel, &surfaces.constants(), &[self, &surfaces])?;
-                commands.dispatch(groups);
+            commands.barrier(&[
+                (lists, Anything, TransferWrite),
+                (listed, ComputeRead, ComputeWrite),
+            ]);
+            commands.zero(lists);
+            commands.barrier(&[(lists, TransferWrite, ComputeWrite)]);
+            commands.bind_kernel(&self.sort, &[], inputs)?;
+            commands.dispatch(
+                size.map(|side| side.div_ceil(SORT_TILE_PX))
+                    .extend(1)
+                    .into(),
+            );
+            commands.barrier(&[
+                (lists, ComputeWrite, Anything),
+                (listed, ComputeWrite, ComputeRead),
+            ]);
+            for (list, kernel, _) in kernels.into_iter().filter(|it| it.2) {
+                commands.bind_kernel(kernel, &surfaces.constants(), inputs)?;
+                commands.dispatch_indirect(lists, list as usize * size_of::<PixelList>());
             }
-            Ok(())
+            match plan.embedding.has_sky() {
+                true => commands.dispatch_over(&self.sky, &[], inputs, size),
+                false => Ok(()),
+            }
         })
+    }
+
+    pub fn prepare_clouds(&self, commands: &mut Commands) -> Result<()> {
+        commands.prepare(&self.clouds, &[])
     }
 
     /// Lays clouds over the land and water behind them, if there can be any.
@@ -179,6 +216,8 @@ impl Bindings for Shading {
     fn get(&self, binding: Binding) -> Option<Descriptor> {
         Some(match binding {
             Binding::ShadingFrame => self.uniform.descriptor(),
+            Binding::PixelLists => self.targets.lists.descriptor(),
+            Binding::ListedPixels => self.targets.listed.descriptor(),
             Binding::Radiance => self.targets.radiance.descriptor(),
             Binding::Motion => self.targets.motion.descriptor(),
             Binding::Outlines => self.targets.outlines.descriptor(),

@@ -43,7 +43,7 @@ impl Sizes {
     fn of(plan: &Plan, has_water: bool) -> Self {
         /// The least and greatest side of the shadow map: 128 m and 32 m to a texel.
         const SHADOW_SIDES: [u32; 2] = [256, 1024];
-        let size = plan.frame.size_px.as_vec2() * plan.preset.cloud_scale;
+        let size = plan.sizes.room.as_vec2() * plan.preset.cloud_scale;
         let picture = size.ceil().as_uvec2();
         let side = picture.min_element();
         Self {

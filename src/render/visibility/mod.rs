@@ -5,14 +5,14 @@
 
 use std::sync::Arc;
 
-use ash::vk::{Format, ImageUsageFlags};
+use ash::vk::{AttachmentLoadOp, Format, ImageUsageFlags};
 use glam::UVec2;
 
-use super::frame::Common;
+use super::frame::{Common, Plan};
 use super::interaction::Interaction;
 use super::options::{Overlay, Raster, View};
 use crate::gpu::Access::*;
-use crate::gpu::shaders::{self, Binding, GROUP_SIDE};
+use crate::gpu::shaders::{self, Binding, COARSE_TILE_PX, FINE_TILE_PX, Tally};
 use crate::gpu::{
     Bindings, Buffer, Commands, Descriptor, Device, DrawDesc, Error, Image, ImageDesc, Kernel,
     Result, Retired,
@@ -26,12 +26,16 @@ pub fn is_hybrid(device: &Device, view: &View) -> bool {
         && device.enabled.has_atomics_64()
 }
 
+fn coarse_tiles(size: UVec2) -> UVec2 {
+    size.map(|side| side.div_ceil(COARSE_TILE_PX))
+}
+
 pub struct Targets {
     drawn_ids: Image,
     drawn_depth: Image,
     /// The compute rasteriser's depth and id, 64 bits a pixel.
     rastered: Buffer,
-    /// The farthest depth in each tile of pixels, before the meshes are drawn.
+    /// The depth pyramid.
     occluders: Buffer,
     ids: Image,
     depth: Image,
@@ -52,7 +56,8 @@ impl Targets {
                 ),
             });
         }
-        let tiles = size.map(|side| side.div_ceil(GROUP_SIDE)).element_product() as usize;
+        let tiles = (coarse_tiles(size).element_product()
+            * (1 + (COARSE_TILE_PX / FINE_TILE_PX).pow(2))) as usize;
         let drawn_ids =
             ImageDesc::storage(DrawDesc::ID_FORMAT, size).also(ImageUsageFlags::COLOR_ATTACHMENT);
         let drawn_depth = ImageDesc::attachment(DrawDesc::DEPTH_FORMAT, size);
@@ -77,17 +82,27 @@ impl Targets {
 
 pub struct Visibility {
     targets: Targets,
+    /// The corner of the targets that this frame fills.
+    size: UVec2,
+    has_occlusion: bool,
+    tally: Buffer,
+    /// The far blades and then organs that the draws are left with, if they are sifted.
+    sifted: Buffer,
     occluders: Kernel,
     resolve: Kernel,
 }
 
 impl Visibility {
-    pub fn new(targets: Targets) -> Self {
-        Self {
+    pub fn new(device: &Arc<Device>, targets: Targets) -> Result<Self> {
+        Ok(Self {
             targets,
+            size: UVec2::ZERO,
+            has_occlusion: false,
+            tally: Buffer::new(device, "tally", size_of::<Tally>())?,
+            sifted: Buffer::new(device, "sifted", 0)?,
             occluders: Kernel::new(&shaders::VISIBILITY_OCCLUDERS_COMP),
             resolve: Kernel::new(&shaders::VISIBILITY_RESOLVE_COMP),
-        }
+        })
     }
 
     pub fn resize(&mut self, targets: Targets, retired: &mut Retired) {
@@ -108,12 +123,14 @@ impl Visibility {
         &self.targets.rastered
     }
 
-    /// Records `draws` into the hardware's targets.
-    pub fn draw(
-        &self,
-        commands: &mut Commands,
-        draws: impl FnOnce(&mut Commands) -> Result<()>,
-    ) -> Result<()> {
+    pub fn tally(&self) -> &Buffer {
+        &self.tally
+    }
+
+    /// Readies the targets, and makes room for `sifted` blades and organs.
+    pub fn open(&mut self, commands: &mut Commands, plan: &Plan, sifted: u32) -> Result<()> {
+        (self.size, self.has_occlusion) = (plan.frame.size_px, plan.frame.has_occlusion != 0);
+        commands.fit(&mut self.sifted, sifted as usize * size_of::<u32>())?;
         let Targets {
             drawn_ids,
             drawn_depth,
@@ -122,24 +139,44 @@ impl Visibility {
             depth,
             ..
         } = &self.targets;
-        let is_new = drawn_depth.take_is_new();
-        if is_new {
+        if drawn_depth.take_is_new() {
             [drawn_ids, ids, depth]
                 .iter()
                 .for_each(|image| commands.initialize(image));
             commands.zero(rastered);
-            commands.barrier(&[(rastered, TransferWrite, ComputeWrite)]);
+            commands.barrier(&[
+                (rastered, TransferWrite, ComputeWrite),
+                (drawn_depth, Nothing, ComputeRead),
+            ]);
         }
-        commands.barrier(&[
-            (drawn_ids, ComputeWrite, ColorTarget),
-            (
-                drawn_depth,
-                if is_new { Nothing } else { ComputeRead },
-                DepthTarget,
-            ),
-        ]);
+        commands.barrier(&[(&self.tally, Anything, TransferWrite)]);
+        commands.zero(&self.tally);
+        commands.barrier(&[(&self.tally, TransferWrite, ComputeWrite)]);
+        self.resume_draws(commands);
+        Ok(())
+    }
+
+    /// Records `draws` into the hardware's targets. The first of a frame clear the depth.
+    pub fn draw(
+        &self,
+        commands: &mut Commands,
+        is_first: bool,
+        draws: impl FnOnce(&mut Commands) -> Result<()>,
+    ) -> Result<()> {
+        let targets @ [ids, depth] = [&self.targets.drawn_ids, &self.targets.drawn_depth];
+        if !is_first {
+            commands.barrier(&[
+                (ids, ColorTarget, ColorTarget),
+                (depth, DepthTarget, DepthTarget),
+            ]);
+        }
+        let load = if is_first {
+            AttachmentLoadOp::CLEAR
+        } else {
+            AttachmentLoadOp::LOAD
+        };
         commands.pass(c"draws", |commands| {
-            commands.render(drawn_ids, drawn_depth, draws)
+            commands.render(targets, self.size, load, draws)
         })
     }
 
@@ -151,27 +188,68 @@ impl Visibility {
         ]);
     }
 
-    /// Measures what has been drawn so far, for `visibility/occlusion.glsl`.
+    fn resume_draws(&self, commands: &mut Commands) {
+        commands.barrier(&[
+            (&self.targets.drawn_ids, ComputeWrite, ColorTarget),
+            (&self.targets.drawn_depth, ComputeRead, DepthTarget),
+        ]);
+    }
+
+    /// Makes the depth pyramid of what has been drawn so far, for `visibility/occlusion.glsl`.
     pub fn find_occluders(&self, commands: &mut Commands, common: &Common) -> Result<()> {
         let Targets {
             rastered,
             occluders,
-            ids,
             ..
         } = &self.targets;
+        if !self.has_occlusion {
+            return Ok(());
+        }
         commands.barrier(&[
             (rastered, ComputeWrite, ComputeRead),
             (occluders, ComputeRead, ComputeWrite),
         ]);
-        commands.pass_over(
-            c"occluders",
-            &self.occluders,
-            &[],
-            &[self, common],
-            ids.size(),
-        )?;
-        commands.barrier(&[(occluders, ComputeWrite, ComputeRead)]);
+        commands.pass(c"occluders", |commands| {
+            commands.bind_kernel(&self.occluders, &[], &[self, common])?;
+            commands.dispatch(coarse_tiles(self.size).extend(1).into());
+            Ok(())
+        })?;
+        commands.barrier(&[
+            (occluders, ComputeWrite, ComputeRead),
+            (rastered, ComputeRead, ComputeWrite),
+        ]);
         Ok(())
+    }
+
+    /// Between two sets of draws, has `dispatch` run the shaders of `visibility/sift.glsl`: for depths, and then to list.
+    pub fn sift(
+        &self,
+        commands: &mut Commands,
+        common: &Common,
+        dispatch: impl Fn(&mut Commands, bool) -> Result<()>,
+    ) -> Result<()> {
+        let rastered = &self.targets.rastered;
+        self.finish_draws(commands);
+        self.find_occluders(commands, common)?;
+        commands.barrier(&[(&self.sifted, Anything, ComputeWrite)]);
+        commands.pass(c"grass_sift", |commands| {
+            [false, true].into_iter().try_for_each(|is_listing| {
+                dispatch(commands, is_listing)?;
+                commands.barrier(
+                    &[rastered, &self.sifted, &self.tally]
+                        .map(|it| (it as _, ComputeWrite, Anything)),
+                );
+                Ok(())
+            })
+        })?;
+        self.resume_draws(commands);
+        Ok(())
+    }
+
+    pub fn read_back(&self, commands: &mut Commands, readback: &Buffer) {
+        commands.barrier(&[(&self.tally, ComputeWrite, TransferRead)]);
+        commands.copy(&self.tally, readback);
+        commands.barrier(&[(readback, TransferWrite, HostRead)]);
     }
 
     /// Merges what both rasterisers drew, and adds the bodies.
@@ -197,7 +275,7 @@ impl Visibility {
             &self.resolve,
             &[],
             &[self, common, interaction],
-            ids.size(),
+            self.size,
         )?;
         commands.barrier(&[
             (rastered, ComputeWrite, ComputeWrite),
@@ -215,6 +293,8 @@ impl Bindings for Visibility {
             Binding::DrawnDepth => self.targets.drawn_depth.descriptor(),
             Binding::Rastered => self.targets.rastered.descriptor(),
             Binding::Occluders => self.targets.occluders.descriptor(),
+            Binding::Tally => self.tally.descriptor(),
+            Binding::Sifted => self.sifted.descriptor(),
             Binding::Visibility => self.targets.ids.descriptor(),
             Binding::Depth => self.targets.depth.descriptor(),
             _ => return None,

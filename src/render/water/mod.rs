@@ -41,6 +41,10 @@ impl Water {
         self.uniform.upload(commands, plan)
     }
 
+    pub fn prepare(&self, commands: &mut Commands) -> Result<()> {
+        commands.prepare(&self.shade, &[])
+    }
+
     /// The land that it mirrors is taken from the history of `post`.
     pub fn record(
         &self,

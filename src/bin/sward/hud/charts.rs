@@ -38,6 +38,7 @@ pub fn counts(ui: &mut Ui, renderer: &Renderer) {
         ("blades considered", blades(stats.blades.considered)),
         ("drawn by hardware", blades(stats.blades.hardware)),
         ("drawn in compute", blades(stats.blades.compute)),
+        ("occluded", blades(stats.blades.occluded)),
         ("dropped", blades(stats.blades.dropped)),
         ("GPU memory", format!("{} MiB", stats.memory_bytes >> 20)),
         ("chunks pending", grouped(stats.pending_chunks as u64)),
