@@ -20,11 +20,15 @@ TEN_MILLION: str = "field --set grass.density=12"
 PEER_SIZED: str = "field --set species.field.height=[1.5,2.25] --set species.field.width=[0.1,0.1]"
 FLOWN: list[str] = ["meadow", "pasture", "pampas", "hilltop", "highlands", "cliffs", "forest", "farm"]
 MATERIALS: list[str] = ["soil", "rock", "moss", "sand", "snow", "turf", "rock", "soil"]
-DENSITIES: list[float] = [0.1, 0.3, 1, 3, 12]
+DENSITIES: list[float] = [0.12, 0.4, 1, 4, 12, 60]
 
 
 def bench(sward: str, args: str) -> Stats:
     return dict(json.loads(subprocess.check_output([sward, "bench", "--json", *args.split()])))
+
+
+def in_view(stats: Stats) -> int:
+    return int(stats["blades"]["drawn"] + stats["blades"]["occluded"])
 
 
 def row(*cells: object) -> None:
@@ -38,16 +42,17 @@ def table(*heads: str) -> None:
 
 
 def frames(sward: str) -> dict[str, Stats]:
-    table("`sward bench`", "Drawn", "Dropped", "Frame", "99th pct", "Grass", "Overlap", "Wall", "CPU", "MiB")
+    table("`sward bench`", "Drawn", "Occluded", "Dropped", "Frame", "99th pct", "Grass", "Overlap", "Wall", "CPU", "MiB")
     cases = ["field", "field --no-async", "field --raster hardware", "field --size 3840x2160"]
     cases += [TEN_MILLION, f"{TEN_MILLION} --no-async", "meadow", "pasture", *(f"{scene} --fly 10" for scene in FLOWN), "cliffs", "cards"]
+    cases += ["meadow --raster hardware", "meadow --size 3840x2160", "meadow --size 3840x2160 --set render.scale=0.5"]
     cases += ["battle --time 20", "battle --time 20 --set movers=[] --set events=[]"]
     results = {}
     for case in cases:
         stats = results[case] = bench(sward, case)
         times = [stats["gpu_ms"][key] for key in ("frame", "frame_p99", "grass", "overlap")] + [stats["wall_ms"], stats["cpu_ms"]]
         blades = stats["blades"]
-        row(f"`{case}`", f"{blades['drawn']:,}", blades["dropped"], *(f"{ms:.2f}" for ms in times), round(stats["memory_mib"]))
+        row(f"`{case}`", f"{blades['drawn']:,}", f"{blades['occluded']:,}", blades["dropped"], *(f"{ms:.2f}" for ms in times), round(stats["memory_mib"]))
     return results
 
 
@@ -55,6 +60,14 @@ def passes(stats: Stats) -> None:
     table("Pass of `field --no-async`", "ms", "Share")
     for name, ms in stats["passes"].items():
         row(f"`{name}`", f"{ms:.3f}", f"{ms / stats['gpu_ms']['frame']:.0%}")
+
+
+def flights(sward: str) -> None:
+    table("600 frames at 10 m/s", "GPU: median", "99th pct", "Ratio", "Wall: median", "99th pct", "Ratio")
+    for scene in ("meadow", "cliffs", "forest"):
+        stats = bench(sward, f"{scene} --fly 10 --frames 600")
+        pairs = [(stats["gpu_ms"]["frame"], stats["gpu_ms"]["frame_p99"]), (stats["wall_step_ms"]["median"], stats["wall_step_ms"]["p99"])]
+        row(f"`{scene}`", *(f"{value:.2f}" for median, worst in pairs for value in (median, worst, worst / median)))
 
 
 def materials_ms(sward: str, folder: Path, count: int) -> float:
@@ -91,7 +104,7 @@ def others(sward: str, peer: str | None, field: Stats) -> None:
             row("`bevy_procedural_grass`, 810,000 blades: grass", f"{peer_ms:.2f} ms")
             for label, stats in [("`field`", field), ("`field` with blades of its size", bench(sward, PEER_SIZED))]:
                 ms = stats["gpu_ms"]["grass"]
-                row(f"{label}, {stats['blades']['drawn']:,} blades: grass", f"{ms:.2f} ms, 1/{peer_ms / ms:.1f} of that")
+                row(f"{label}, {in_view(stats):,} blades: grass", f"{ms:.2f} ms, 1/{peer_ms / ms:.1f} of that")
 
 
 def plot(sward: str, path: str) -> None:
@@ -100,8 +113,8 @@ def plot(sward: str, path: str) -> None:
     figure, axes = pyplot.subplots(figsize=(6.4, 3.8), layout="constrained")
     for raster in ("hardware", "hybrid"):
         runs = [bench(sward, f"field --frames 40 --raster {raster} --set grass.density={density}") for density in DENSITIES]
-        axes.loglog([run["blades"]["drawn"] for run in runs], [run["gpu_ms"]["frame"] for run in runs], "o-", label=f"--raster {raster}")
-    axes.set(xlabel="blades drawn", ylabel="whole frame, ms", title=f"field at 1920x1080, {runs[0]['device']}")
+        axes.loglog([in_view(run) for run in runs], [run["gpu_ms"]["frame"] for run in runs], "o-", label=f"--raster {raster}")
+    axes.set(xlabel="blades in view", ylabel="whole frame, ms", title=f"field at 1920x1080, {runs[0]['device']}")
     axes.yaxis.set_major_formatter("{x:g}")
     axes.grid(which="both", alpha=0.3)
     axes.legend()
@@ -117,6 +130,7 @@ def main() -> None:
     bench(args.sward, "field")  # Wakes the GPU, whose first run after idling has a stall in it.
     results = frames(args.sward)
     passes(results["field --no-async"])
+    flights(args.sward)
     others(args.sward, args.peer, results["field"])
     if args.plot:
         plot(args.sward, args.plot)

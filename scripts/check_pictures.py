@@ -60,6 +60,22 @@ def agreement() -> Iterator[Row]:
     yield "Async against `--no-async`", difference(hybrid, serial), 0.1
 
 
+def occlusion() -> Iterator[Row]:
+    for name, view in [("the first frame", "--frames 1"), ("a flight at 60 m/s", "--frames 12 --fly 60")]:
+        pairs = [render_all(f"{scene} {view}", f"{scene} {view} --no-occlusion") for scene in ("meadow", "cliffs")]
+        yield f"Against `--no-occlusion`, in {name}", max(difference(*pair) for pair in pairs), 0.1
+
+
+def upscaling() -> Iterator[Row]:
+    walk = "meadow --camera 48,1.7,168,0,-10 --fly 1.4 --frames 91"
+    still, upscaled, small = render_all(
+        "meadow --camera 48,1.7,165.9,0,-10 --time 1.5 --samples 64 --size 3840x2160", f"{walk} --size 3840x2160 --set render.scale=0.5", walk
+    )
+    enlarged = np.asarray(Image.fromarray((small * 255).round().astype(np.uint8)).resize((3840, 2160), Image.Resampling.BICUBIC)) / np.float32(255)
+    errors = [flip_evaluator.evaluate(still, picture, "LDR")[1] for picture in (upscaled, enlarged)]
+    yield "`meadow` walking, upscaled to 3840x2160, against a still: mean FLIP. The bar is an enlarged 1080p frame's", errors[0], round(errors[1], 3)
+
+
 def edges() -> Iterator[Row]:
     for height, pitch in [(10, -20), (60, -32)]:
         view = f"meadow --samples 8 --camera 48,{height},168,120,{pitch}"
@@ -98,7 +114,7 @@ def accumulation() -> Iterator[Row]:
 def main() -> int:
     print("| Check | Measured | Under |\n|---|---|---|")
     missed = False
-    for check in (agreement, edges, shimmer, smear, accumulation):
+    for check in (agreement, occlusion, upscaling, edges, shimmer, smear, accumulation):
         for name, value, bar in check():
             print(f"| {name} | {value:.3f} | {bar} |", flush=True)
             missed |= value >= bar

@@ -25,10 +25,12 @@ vec4 strip_outline(vec3 position, vec3 center, vec3 half_side, vec3 run) {
 
 bool is_strip(vec4 outline) { return outline.xy != vec2(0.0); }
 
-// Whether the strip covers a point at some offset from its sample.
-bool outline_covers(vec4 outline, vec2 offset_px) {
-    float across = dot(outline.xy, offset_px) / OUTLINE_REACH_PX;
-    return across >= outline.z && across <= outline.w;
+// The strip covers the points p for which |dot(xy, p) - z| is at most w, where its sample is at `sample_px`.
+vec4 outline_band(vec4 outline, vec2 sample_px) {
+    vec2 edges_px = outline.zw * OUTLINE_REACH_PX;
+    return vec4(outline.xy, dot(outline.xy, sample_px) + 0.5 * (edges_px.x + edges_px.y), 0.5 * (edges_px.y - edges_px.x));
 }
+
+bool band_covers(vec4 band, vec2 point_px) { return abs(dot(band.xy, point_px) - band.z) <= band.w; }
 
 #endif

@@ -47,20 +47,23 @@ Around samples_around(ivec2 pixel) {
 ivec2 neighbour(int index) { return ivec2(index % 3 - 1, index / 3 - 1); }
 int place_of(Around around, int index) { return around.place + neighbour(index).y * TILE_SIDE + neighbour(index).x; }
 
-// A Gaussian whose mean over all offsets is 1 times its width squared.
-float filter_weight(vec2 offset_px, float width) { return exp(-0.5 * dot(offset_px, offset_px) / square(width * FILTER_PX)) / (TAU * square(FILTER_PX)); }
+// A Gaussian along one axis, at the three samples round one at `offset_px`. Its mean over all offsets is its `width`.
+vec3 filter_weights(float offset_px, float width) {
+    vec3 sigmas = (offset_px + vec3(-1.0, 0.0, 1.0)) / (width * FILTER_PX);
+    return exp(-0.5 * sigmas * sigmas) / (sqrt(TAU) * FILTER_PX);
+}
+
+mat3 filter_weights(vec2 offset_px, float width) { return outerProduct(filter_weights(offset_px.x, width), filter_weights(offset_px.y, width)); }
 
 // W is their weight, which is more in a frame whose sample lies near the middle. An upscaled pixel is often missed
 // altogether, so until its history has some `frames` it takes from a wider filter too.
 vec4 filtered_samples(Around around, float frames) {
     const float WIDER = 1.1, WIDER_WEIGHT = 0.5;
     float scale = IS_UPSCALING ? frame_scale().y : 1.0, wider = WIDER_WEIGHT * (1.0 - square(scale)) / (1.0 + frames);
+    mat3 weights = filter_weights(around.offset_px, scale);
+    if (IS_UPSCALING) weights += wider * filter_weights(around.offset_px, WIDER);
     vec4 sum = vec4(0.0);
-    for (int index = 0; index < 9; index++) {
-        vec2 offset_px = vec2(neighbour(index)) + around.offset_px;
-        float weight = filter_weight(offset_px, scale) + (IS_UPSCALING ? wider * filter_weight(offset_px, WIDER) : 0.0);
-        sum += vec4(tile_colors[place_of(around, index)], 1.0) * weight;
-    }
+    for (int index = 0; index < 9; index++) sum += vec4(tile_colors[place_of(around, index)], 1.0) * weights[index / 3][index % 3];
     return vec4(sum.rgb / sum.a, sum.a);
 }
 

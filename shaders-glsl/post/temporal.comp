@@ -32,35 +32,40 @@ vec3 rebuilt_from_outlines(Around around, vec3 otherwise) {
     // pixels' widths, makes the closest of them give the colour.
     const float CLOSENESS = 40.0;
     // A sample without an outline covers what lies nearer to it than to any other, roughly.
-    const float CELL_PX = 0.6;
+    const float CELL_PX = 0.53;
     // Depths are compared up to this many pixels' widths, so that the sky's has a finite score.
     const float DEEPEST = 400.0;
 
-    // A score is positive, and has its sample's index in its lowest bits.
-    const uint INDEX_MASK = 15u;
+    // A score is a positive whole number, with its sample's index in its lowest bits.
+    const int INDICES = 16;
+    const float STEPS = 256.0;
 
     float filter_px = FILTER_PX * (IS_UPSCALING ? sqrt(frame_scale().y) : 1.0);
     vec2 points_px[POINTS];
-    uint best[POINTS];
+    ivec2 pulls[POINTS];
+    int best[POINTS];
     for (int point = 0; point < POINTS; point++) {
         // The inverse of the Gaussian's radial distribution, as in the Box-Muller transform.
         float radius = sqrt(-2.0 * log(1.0 - (float(point) + 0.5) / float(POINTS)));
         points_px[point] = unit_at(GOLDEN_ANGLE * float(point)) * (radius * filter_px) - around.offset_px;
-        best[point] = 0u;
+        // Of |point - sample|^2, only the cross term depends on both.
+        pulls[point] = ivec2(2.0 * CLOSENESS * STEPS * points_px[point]) * INDICES;
+        best[point] = 0;
     }
     float per_depth = 1.0 / max(tile_depths[around.place], 1e-9);
     for (int index = 0; index < 9; index++) {
-        vec4 outline = tile_outlines[place_of(around, index)];
+        ivec2 at = neighbour(index);
+        vec4 outline = tile_outlines[place_of(around, index)], band = outline_band(outline, vec2(at));
         float nearness = 2.0 * DEEPEST + clamp((tile_depths[place_of(around, index)] * per_depth - 1.0) * frame.focal_px, -DEEPEST, DEEPEST);
+        int score = int(STEPS * (nearness - CLOSENESS * dot(vec2(at), vec2(at)))) * INDICES + index;
         for (int point = 0; point < POINTS; point++) {
-            vec2 offset_px = points_px[point] - vec2(neighbour(index));
-            float apart = dot(offset_px, offset_px);
-            uint score = floatBitsToUint(max(nearness - CLOSENESS * apart, 1.0)) & ~INDEX_MASK | uint(index);
-            if (is_strip(outline) ? outline_covers(outline, offset_px) : apart < square(CELL_PX)) best[point] = max(best[point], score);
+            vec2 apart_px = abs(points_px[point] - vec2(at));
+            bool covers = is_strip(outline) ? band_covers(band, points_px[point]) : max(apart_px.x, apart_px.y) < CELL_PX;
+            if (covers) best[point] = max(best[point], score + at.x * pulls[point].x + at.y * pulls[point].y);
         }
     }
     vec3 sum = vec3(0.0);
-    for (int point = 0; point < POINTS; point++) sum += best[point] == 0u ? otherwise : tile_colors[place_of(around, int(best[point] & INDEX_MASK))];
+    for (int point = 0; point < POINTS; point++) sum += best[point] == 0 ? otherwise : tile_colors[place_of(around, best[point] & (INDICES - 1))];
     return sum / float(POINTS);
 }
 
