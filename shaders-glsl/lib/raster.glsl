@@ -57,30 +57,33 @@ struct RasterRow {
     RasterVertex right;
 };
 
-// Draws a thin piece of strip as a line with a width, in one walk along its longer axis. It has the area of the two
-// triangles, and only its ends, which lie square to that axis, differ.
+float least_of(vec4 values) { return min(min(values.x, values.y), min(values.z, values.w)); }
+float most_of(vec4 values) { return -least_of(-values); }
+
+// Draws a thin piece of strip as a line with a width: one walk, and one plane, in place of two triangles'.
 void raster_line(RasterRow low, RasterRow high, uint id) {
-    vec4 ends = 0.5 * vec4(low.left.pixel + low.right.pixel, high.left.pixel + high.right.pixel);
-    vec4 sides = vec4(low.right.pixel, high.right.pixel) - ends;
-    vec2 size = raster_size();
-    bool is_level = abs(ends.z - ends.x) > abs(ends.w - ends.y);
-    if (is_level) {
-        ends = ends.yxwz;
-        sides = sides.yxwz;
-        size = size.yx;
-    }
-    vec2 run = ends.zw - ends.xy;
-    float per_row = 1.0 / run.y, end = min(max(ends.y, ends.w), size.y);
-    vec2 half_widths = sides.xz - sides.yw * (run.x * per_row);
-    vec3 first = 0.5 * (low.left.values + low.right.values), last = 0.5 * (high.left.values + high.right.values);
-    vec3 to_right = 0.5 * (low.right.values - first + high.right.values - last);
-    for (float y = max(ceil(min(ends.y, ends.w) - 0.5), 0.0) + 0.5; y < end; y += 1.0) {
-        float t = (y - ends.y) * per_row;
-        float middle = ends.x + run.x * t, half_width = mix(half_widths.x, half_widths.y, t);
-        float right = min(middle + abs(half_width), size.x);
-        for (float x = max(ceil(middle - abs(half_width) - 0.5), 0.0) + 0.5; x < right; x += 1.0) {
-            vec3 values = mix(first, last, t) + to_right * ((x - middle) / half_width);
-            raster_sample(is_level ? uvec2(y, x) : uvec2(x, y), values.x, values.yz / values.x, id);
+    vec4 xs = vec4(low.left.pixel.x, low.right.pixel.x, high.right.pixel.x, high.left.pixel.x);
+    vec4 ys = vec4(low.left.pixel.y, low.right.pixel.y, high.right.pixel.y, high.left.pixel.y);
+    float y = max(ceil(least_of(ys) - 0.5), 0.0) + 0.5, end = min(most_of(ys), raster_size().y);
+    if (y >= end) return;
+
+    vec4 slopes = (xs.yzwx - xs) / (ys.yzwx - ys);
+    // The plane goes through the middle of each edge.
+    vec2 run = vec2(xs.z + xs.w - xs.x - xs.y, ys.z + ys.w - ys.x - ys.y), side = vec2(xs.y + xs.z - xs.x - xs.w, ys.y + ys.z - ys.x - ys.w);
+    float area = run.x * side.y - run.y * side.x, per_area = area / (area * area + 1e-8);
+    vec3 along = high.left.values + high.right.values - low.left.values - low.right.values;
+    vec3 across = low.right.values + high.right.values - low.left.values - high.left.values;
+    vec3 middle = 0.25 * (low.left.values + low.right.values + high.left.values + high.right.values);
+    vec2 middle_px = 0.25 * vec2(dot(xs, vec4(1.0)), dot(ys, vec4(1.0)));
+    for (; y < end; y += 1.0) {
+        bvec4 is_crossed = notEqual(lessThan(vec4(y), ys), lessThan(vec4(y), ys.yzwx));
+        vec4 crossings = xs + (y - ys) * slopes;
+        float right = min(most_of(mix(vec4(-1e9), crossings, is_crossed)), raster_size().x);
+        for (float x = max(ceil(least_of(mix(vec4(1e9), crossings, is_crossed)) - 0.5), 0.0) + 0.5; x < right; x += 1.0) {
+            vec2 at = (vec2(x, y) - middle_px) * per_area;
+            vec2 shares = clamp(vec2(at.x * side.y - at.y * side.x, run.x * at.y - run.y * at.x), -0.25, 0.25);
+            vec3 values = middle + along * shares.x + across * shares.y;
+            raster_sample(uvec2(x, y), values.x, values.yz / values.x, id);
         }
     }
 }

@@ -163,34 +163,26 @@ impl Commands<'_> {
         }
     }
 
-    /// Zeroes some layers of an image, as a `TransferWrite`.
-    pub fn zero_layers(&mut self, target: &Image, layers: std::ops::Range<u32>) {
-        let whole = target.whole();
-        assert!(
-            layers.start < layers.end && layers.end <= whole.layer_count,
-            "an image lacks layers {layers:?}"
-        );
-        let range = whole
-            .base_array_layer(layers.start)
-            .layer_count(layers.len() as u32);
-        let (layout, zero) = (
-            vk::ImageLayout::TRANSFER_DST_OPTIMAL,
-            vk::ClearColorValue::default(),
-        );
-        // SAFETY: the layers lie inside the image.
-        unsafe {
-            self.vulkan()
-                .cmd_clear_color_image(self.raw, target.raw(), layout, &zero, &[range])
-        };
-    }
-
     /// If a storage image is new, zeroes it and leaves it as if a compute shader had just read it.
     pub fn initialize(&mut self, target: &Image) {
         if !target.take_is_new() {
             return;
         }
         self.barrier(&[(target, Access::Nothing, Access::TransferWrite)]);
-        self.zero_layers(target, 0..target.desc().layers.unwrap_or(1));
+        let (layout, zero) = (
+            vk::ImageLayout::TRANSFER_DST_OPTIMAL,
+            vk::ClearColorValue::default(),
+        );
+        // SAFETY: the barrier has just put it in that layout.
+        unsafe {
+            self.vulkan().cmd_clear_color_image(
+                self.raw,
+                target.raw(),
+                layout,
+                &zero,
+                &[target.whole()],
+            )
+        };
         self.barrier(&[(target, Access::TransferWrite, Access::ComputeWrite)]);
     }
 }

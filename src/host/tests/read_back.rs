@@ -66,7 +66,8 @@ impl Rig {
 
     /// Every blade that went to a rasteriser.
     pub fn blades(&mut self) -> Vec<Blade> {
-        let count = self.stats().blades.drawn();
+        let counts = self.stats().blades;
+        let count = counts.drawn() + counts.occluded;
         let frames = &mut self.offscreen.frames;
         let bytes = count as usize * size_of::<InspectedBlade>();
         let target = Buffer::mapped(&frames.gpu.device, "inspected blades", bytes).unwrap();

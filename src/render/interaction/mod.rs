@@ -65,6 +65,7 @@ pub struct Interaction {
     imprints: Buffer,
     fields: Ring<Image>,
     trample: Kernel,
+    unmark: Kernel,
     draw_marks: Kernel,
     shelter: Kernel,
 }
@@ -92,6 +93,7 @@ impl Interaction {
             )?,
             fields: Ring::new(|slot| fields(device, &format!("{slot} trample"), false))?,
             trample: Kernel::new(&shaders::INTERACTION_TRAMPLE_COMP),
+            unmark: Kernel::new(&shaders::INTERACTION_UNMARK_COMP),
             draw_marks: Kernel::new(&shaders::INTERACTION_MARKS_COMP),
             shelter: Kernel::new(&shaders::INTERACTION_SHELTER_COMP),
         })
@@ -178,7 +180,7 @@ impl Interaction {
     }
 
     pub fn prepare(&self, commands: &mut Commands) -> Result<()> {
-        [&self.draw_marks, &self.trample]
+        [&self.unmark, &self.draw_marks, &self.trample]
             .iter()
             .try_for_each(|it| commands.prepare(it, &[]))
     }
@@ -197,11 +199,9 @@ impl Interaction {
         let (frame, inputs): (_, Inputs) = (&*self.uniform, &[self, common, terrain]);
         if frame.mark_levels != 0 {
             commands.pass(c"grass_marks", |commands| {
-                let levels = frame.mark_levels.trailing_zeros()..frame.mark_levels.ilog2() + 1;
-                let layer = |level: u32| LAYER_MARKS as u32 + 2 * level;
-                commands.barrier(&[(&*self.fields, ComputeRead, TransferWrite)]);
-                commands.zero_layers(&self.fields, layer(levels.start)..layer(levels.end));
-                commands.barrier(&[(&*self.fields, TransferWrite, ComputeWrite)]);
+                commands.barrier(&[(&*self.fields, ComputeRead, ComputeWrite)]);
+                commands.dispatch_over(&self.unmark, &[], inputs, self.fields.size())?;
+                commands.barrier(&[(&*self.fields, ComputeWrite, ComputeWrite)]);
                 commands.bind_kernel(&self.draw_marks, &[], inputs)?;
                 let count = frame.mark_job_count;
                 let sharing = (MAX_GROUPS / count).clamp(1, FINEST_JOB_GROUPS);
