@@ -26,5 +26,6 @@ void main() {
     if (!DRAWS_CLIPPINGS) pose_blade(sprout, blade, top);
     tests_depth_first = true;
     uint id = KIND_UNSTORED << ID_KIND_SHIFT | own_lane() * UNSTORED_IDS + (DRAWS_CLIPPINGS ? FAR_SEGMENTS : 0u);
-    raster_far_blade(DRAWS_CLIPPINGS ? top : blade, id, 1u, false);
+    // Rounded as its record will be.
+    raster_far_blade(unpack_blade(pack_blade(DRAWS_CLIPPINGS ? top : blade)), id, 1u, false);
 }

@@ -60,7 +60,8 @@ struct RasterRow {
 float least_of(vec4 values) { return min(min(values.x, values.y), min(values.z, values.w)); }
 float most_of(vec4 values) { return -least_of(-values); }
 
-// Draws a thin piece of strip as a line with a width: one walk, and one plane, in place of two triangles'.
+// Draws a thin piece of strip as a line with a width: one walk, and one plane, in place of two triangles'. Its
+// depths are a little off where it twists, which shows in the leaves of plants but not in distant blades.
 void raster_line(RasterRow low, RasterRow high, uint id) {
     vec4 xs = vec4(low.left.pixel.x, low.right.pixel.x, high.right.pixel.x, high.left.pixel.x);
     vec4 ys = vec4(low.left.pixel.y, low.right.pixel.y, high.right.pixel.y, high.left.pixel.y);
@@ -68,9 +69,11 @@ void raster_line(RasterRow low, RasterRow high, uint id) {
     if (y >= end) return;
 
     vec4 slopes = (xs.yzwx - xs) / (ys.yzwx - ys);
+    // Where a piece is twisted, the edge between its two triangles is part of its outline.
+    float diagonal_slope = (xs.w - xs.y) / (ys.w - ys.y);
     // The plane goes through the middle of each edge.
     vec2 run = vec2(xs.z + xs.w - xs.x - xs.y, ys.z + ys.w - ys.x - ys.y), side = vec2(xs.y + xs.z - xs.x - xs.w, ys.y + ys.z - ys.x - ys.w);
-    float area = run.x * side.y - run.y * side.x, per_area = area / (area * area + 1e-8);
+    float area = run.x * side.y - run.y * side.x, per_area = area / (area * area + 1e-8), per_run = 1.0 / (dot(run, run) + 1e-8);
     vec3 along = high.left.values + high.right.values - low.left.values - low.right.values;
     vec3 across = low.right.values + high.right.values - low.left.values - high.left.values;
     vec3 middle = 0.25 * (low.left.values + low.right.values + high.left.values + high.right.values);
@@ -78,26 +81,27 @@ void raster_line(RasterRow low, RasterRow high, uint id) {
     for (; y < end; y += 1.0) {
         bvec4 is_crossed = notEqual(lessThan(vec4(y), ys), lessThan(vec4(y), ys.yzwx));
         vec4 crossings = xs + (y - ys) * slopes;
-        float right = min(most_of(mix(vec4(-1e9), crossings, is_crossed)), raster_size().x);
-        for (float x = max(ceil(least_of(mix(vec4(1e9), crossings, is_crossed)) - 0.5), 0.0) + 0.5; x < right; x += 1.0) {
-            vec2 at = (vec2(x, y) - middle_px) * per_area;
-            vec2 shares = clamp(vec2(at.x * side.y - at.y * side.x, run.x * at.y - run.y * at.x), -0.25, 0.25);
-            vec3 values = middle + along * shares.x + across * shares.y;
+        vec2 span = vec2(least_of(mix(vec4(1e9), crossings, is_crossed)), most_of(mix(vec4(-1e9), crossings, is_crossed)));
+        float diagonal = xs.y + (y - ys.y) * diagonal_slope;
+        if ((y < ys.y) != (y < ys.w)) span = vec2(min(span.x, diagonal), max(span.y, diagonal));
+        for (float x = max(ceil(span.x - 0.5), 0.0) + 0.5; x < min(span.y, raster_size().x); x += 1.0) {
+            vec2 at = vec2(x, y) - middle_px;
+            float aside = clamp((run.x * at.y - run.y * at.x) * per_area, -0.25, 0.25);
+            vec3 values = middle + across * aside + along * clamp(dot(at - side * aside, run) * per_run, -0.25, 0.25);
             raster_sample(uvec2(x, y), values.x, values.yz / values.x, id);
         }
     }
 }
 
-// Unless it must be exact, a piece that is thin enough is a line.
-void raster_piece(RasterRow low, RasterRow high, uint id, bool is_exact) {
-    const float WIDEST_LINE_PX = 3.0;
-    vec2 low_side = low.right.pixel - low.left.pixel, high_side = high.right.pixel - high.left.pixel;
-    if (!is_exact && max(dot(low_side, low_side), dot(high_side, high_side)) < WIDEST_LINE_PX * WIDEST_LINE_PX) {
-        raster_line(low, high, id);
-        return;
-    }
+void raster_piece(RasterRow low, RasterRow high, uint id) {
     raster_triangle(low.left, low.right, high.left, id, 0u, 1u);
     raster_triangle(low.right, high.right, high.left, id, 0u, 1u);
+}
+
+bool is_thin(RasterRow low, RasterRow high) {
+    const float WIDEST_LINE_PX = 3.0;
+    vec2 low_side = low.right.pixel - low.left.pixel, high_side = high.right.pixel - high.left.pixel;
+    return max(dot(low_side, low_side), dot(high_side, high_side)) < WIDEST_LINE_PX * WIDEST_LINE_PX;
 }
 
 #endif

@@ -24,7 +24,7 @@ void raster_organ(OrganShape shape, uint index, uint segments, uint columns) {
         RasterRow low;
         for (uint next = 0u; next <= segments; next++) {
             RasterRow high = cell_row(organ_row(shape, float(next) / float(segments)), vec2(-1.0, 1.0));
-            if (next > 0u) raster_piece(low, high, organ_id(index, next - 1u), BIN == BIN_FAR_HARDWARE);
+            if (next > 0u) raster_piece(low, high, organ_id(index, next - 1u));
             low = high;
         }
         return;
@@ -35,7 +35,7 @@ void raster_organ(OrganShape shape, uint index, uint segments, uint columns) {
         RasterRow low = cell_row(organ_row(shape, float(segment) / float(segments)), across);
         RasterRow high = cell_row(organ_row(shape, float(segment + 1u) / float(segments)), across);
         // Lines side by side would leave cracks.
-        raster_piece(low, high, organ_id(index, segment), columns > 1u);
+        raster_piece(low, high, organ_id(index, segment));
     }
 }
 

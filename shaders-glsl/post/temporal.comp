@@ -30,11 +30,11 @@ vec3 rebuilt_from_outlines(Around around, vec3 otherwise) {
     const int POINTS = 8;
     // One blade is hit by several samples. Counting the farther ones as deeper, by this many
     // pixels' widths, makes the closest of them give the colour.
-    const float CLOSENESS = 40.0;
+    const float CLOSENESS = 160.0;
     // A sample without an outline covers what lies nearer to it than to any other, roughly.
     const float CELL_PX = 0.53;
     // Depths are compared up to this many pixels' widths, so that the sky's has a finite score.
-    const float DEEPEST = 400.0;
+    const float DEEPEST = 1200.0;
 
     // A score is a positive whole number, with its sample's index in its lowest bits.
     const int INDICES = 16;
@@ -96,7 +96,7 @@ vec4 reprojected_history(ivec2 pixel, Around around) {
     // History is clamped to a box round the neighbours' mean (Salvi, "An Excursion in Temporal
     // Supersampling", 2016). A wider box flickers less, and a narrower one leaves fewer ghosts.
     const float RESTING_SIGMAS = 3.0;
-    const float MOVING_SIGMAS = 1.85;
+    const float MOVING_SIGMAS = 1.3;
     const float MOVING_PX = 0.1;    // in a frame; this counts as wholly in motion
     const float MIN_SPREAD = 0.02;  // as a share of the mean, so that a flat colour keeps some history
     // A sharp filter, so that history does not blur as it is moved again and again.

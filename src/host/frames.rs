@@ -189,30 +189,6 @@ impl Frames {
         presentation: Presentation,
     ) -> gpu::Result<()> {
         let (device, queues, number) = (&self.gpu.device.raw, self.gpu.queues(), self.submitted);
-        let submit = |queue, buffer, waits: [Option<_>; 2], signals: [Option<_>; 2]| {
-            // Each list is its semaphores that are there, with no allocation.
-            let [(waits, wait_count), (signals, signal_count)] =
-                [waits, signals].map(|[first, second]| {
-                    let count = usize::from(first.is_some()) + usize::from(second.is_some());
-                    (
-                        [
-                            first.or(second).unwrap_or_default(),
-                            second.unwrap_or_default(),
-                        ],
-                        count,
-                    )
-                });
-            let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(buffer)];
-            let info = vk::SubmitInfo2::default()
-                .wait_semaphore_infos(&waits[..wait_count])
-                .command_buffer_infos(&buffers)
-                .signal_semaphore_infos(&signals[..signal_count]);
-            // SAFETY: the buffer is recording and belongs to this queue's family, and the queue is locked.
-            unsafe {
-                device.end_command_buffer(buffer)?;
-                device.queue_submit2(queue, &[info], vk::Fence::null())
-            }
-        };
         // On one queue, the renderer's barriers do what these two semaphores would.
         let slot_free = queues
             .compute
@@ -221,18 +197,44 @@ impl Frames {
             .compute
             .map(|_| reached(&self.compute_done, number + 1));
         let drawn = Some(reached(&self.graphics_done, number + 1));
-        submit(
-            queues.compute.unwrap_or(queues.graphics),
-            compute,
-            [slot_free, None],
-            [slot_full, None],
-        )?;
-        submit(
-            queues.graphics,
-            graphics,
-            [slot_full, presentation.wait],
-            [drawn, presentation.signal],
-        )?;
+        // Each list is its semaphores that are there, with no allocation.
+        let [(waits, wait_count), (signals, signal_count)] =
+            [[slot_full, presentation.wait], [drawn, presentation.signal]].map(
+                |[first, second]| {
+                    let count = usize::from(first.is_some()) + usize::from(second.is_some());
+                    (
+                        [
+                            first.or(second).unwrap_or_default(),
+                            second.unwrap_or_default(),
+                        ],
+                        count,
+                    )
+                },
+            );
+        let buffers =
+            [compute, graphics].map(|it| vk::CommandBufferSubmitInfo::default().command_buffer(it));
+        let both = [
+            vk::SubmitInfo2::default()
+                .wait_semaphore_infos(slot_free.as_slice())
+                .command_buffer_infos(&buffers[..1])
+                .signal_semaphore_infos(slot_full.as_slice()),
+            vk::SubmitInfo2::default()
+                .wait_semaphore_infos(&waits[..wait_count])
+                .command_buffer_infos(&buffers[1..])
+                .signal_semaphore_infos(&signals[..signal_count]),
+        ];
+        // SAFETY: each buffer is recording and belongs to its queue's family, and the queues are locked.
+        unsafe {
+            device.end_command_buffer(compute)?;
+            device.end_command_buffer(graphics)?;
+            if let Some(queue) = queues.compute {
+                device.queue_submit2(queue, &both[..1], vk::Fence::null())?;
+            }
+            // One queue gets one call. Where all memory is mapped, RenderDoc would take what the GPU wrote between
+            // two for the program's own writes.
+            let rest = &both[usize::from(queues.compute.is_some())..];
+            device.queue_submit2(queues.graphics, rest, vk::Fence::null())?;
+        }
         self.submitted += 1;
         Ok(())
     }

@@ -36,6 +36,7 @@ const CHANNELS: usize = size_of::<GroundSample>();
 #[derive(Clone, Copy)]
 pub struct Context {
     pub id: Digest,
+    pub version: u64,
     /// The species that have a plane: the scene's, and at least eight.
     species: usize,
     /// The same for materials.
@@ -49,9 +50,10 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(id: Digest, scene: &Scene) -> Self {
+    pub fn new(id: Digest, version: u64, scene: &Scene) -> Self {
         Self {
             id,
+            version,
             species: scene.species.len().max(MAX_SPECIES),
             materials: scene.materials.len().max(MAX_MATERIALS),
             guests: scene.guests(),
@@ -129,7 +131,14 @@ pub fn encode(chunk: &Chunk, key: ChunkKey, context: Context) -> Result<Vec<u8>,
         .iter()
         .map(|height_m| (height_m / step_m).round() as i32);
     Planes::new(HEIGHTS_SIDE).code(&mut writer, heights.collect());
-    let mut planes = Planes::new(SAMPLES_SIDE);
+    let mut planes = Planes::new(SAMPLES_SIDE).in_version(context.version);
+    code_trees(
+        &mut writer,
+        &mut planes,
+        &mut chunk.trees.clone(),
+        steps,
+        context,
+    );
     let mut write_plane = |step: i32, byte: &dyn Fn(usize) -> u8| {
         let values = (0..SAMPLES).map(|index| (i32::from(byte(index)) + step / 2) / step);
         planes.code(&mut writer, values.collect());
@@ -148,7 +157,6 @@ pub fn encode(chunk: &Chunk, key: ChunkKey, context: Context) -> Result<Vec<u8>,
     }
     let (mut fine, mut presence) = (chunk.fine, chunk.presence.clone());
     code_fine_ground(&mut writer, &mut fine, &mut presence, key, context);
-    code_trees(&mut writer, &mut chunk.trees.clone(), steps, context);
     code_water(&mut writer, &mut chunk.water.clone(), key, context);
     code_features(
         &mut writer,
@@ -215,7 +223,8 @@ fn contents(body: &[u8], key: ChunkKey, context: Context) -> Option<Chunk> {
         .collect();
 
     let mut chunk = Chunk::bare(heights, context.species, context.materials);
-    let mut planes = Planes::new(SAMPLES_SIDE);
+    let mut planes = Planes::new(SAMPLES_SIDE).in_version(context.version);
+    code_trees(&mut reader, &mut planes, &mut chunk.trees, steps, context);
     let mut read_plane = |step: i32| {
         let values = planes.code(&mut reader, Vec::new()).into_iter();
         values.map(move |value| value.saturating_mul(step).clamp(0, 255) as u8)
@@ -261,7 +270,6 @@ fn contents(body: &[u8], key: ChunkKey, context: Context) -> Option<Chunk> {
         key,
         context,
     );
-    code_trees(&mut reader, &mut chunk.trees, steps, context);
     code_water(&mut reader, &mut chunk.water, key, context);
     let max_triangles = MAX_TRIANGLES.min(body.len() * TRIANGLES_A_BYTE);
     code_features(
@@ -298,9 +306,10 @@ fn code_fine_ground(
     }
 }
 
-/// Writes or reads the weights of trees, in a world that has any.
+/// Writes or reads the weights of trees, in a world that has any. They come first, since the ground follows their shade.
 fn code_trees(
     coder: &mut impl Coder,
+    planes: &mut Planes,
     trees: &mut Vec<TreeWeights>,
     steps: Steps,
     context: Context,
@@ -312,7 +321,6 @@ fn code_trees(
     trees.resize(SAMPLES, TreeWeights::default());
     // Each wrong weight moves a whole tree, so their steps are a quarter of the other weights'.
     let step = i32::from((steps.weight / 4).max(TREE_WEIGHT_STEP));
-    let mut planes = Planes::new(SAMPLES_SIDE);
     for kind in 0..context.trees {
         let values = trees
             .iter()

@@ -148,7 +148,7 @@ impl Manifest {
 
     /// What its chunks are read with.
     pub fn context(&self) -> Context {
-        Context::new(self.id, &self.scene)
+        Context::new(self.id, self.version, &self.scene)
     }
 
     /// For a fine chunk, whether the one that would list it exists.

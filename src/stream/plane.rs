@@ -28,6 +28,8 @@ pub struct Planes {
     is_level: Chance,
     /// For the values of level planes, and for weights.
     headers: IntegerModel,
+    /// The planes that a later one may be a copy of, if any may.
+    originals: Option<Vec<Vec<i32>>>,
 }
 
 impl Planes {
@@ -37,6 +39,15 @@ impl Planes {
             guides: std::array::from_fn(|_| vec![0; side * side]),
             is_level: Chance::EVEN,
             headers: IntegerModel::NEW,
+            originals: None,
+        }
+    }
+
+    /// From version 2 a plane may be a copy of an earlier one, as a guest's weights often are of its host's.
+    pub fn in_version(self, version: u64) -> Self {
+        Self {
+            originals: (version > 1).then(Vec::new),
+            ..self
         }
     }
 
@@ -46,6 +57,16 @@ impl Planes {
         let is_level = values.iter().all(|&value| value == values[0]);
         if coder.bit(&mut self.is_level, is_level) {
             return vec![coder.integer(&mut self.headers, values[0]); values.len()];
+        }
+        if let Some(originals) = &self.originals {
+            let number = originals
+                .iter()
+                .position(|it| *it == values)
+                .map_or(0, |it| it as i32 + 1);
+            let number = coder.integer(&mut self.headers, number) as usize;
+            if let Some(original) = originals.get(number.wrapping_sub(1)) {
+                return original.clone();
+            }
         }
         let weights = (!is_level).then(|| self.fit(&values));
         let weights = weights
@@ -89,6 +110,9 @@ impl Planes {
         }
         self.guides.rotate_right(1);
         self.guides[0] = residuals;
+        if let Some(originals) = &mut self.originals {
+            originals.push(values.clone());
+        }
         values
     }
 

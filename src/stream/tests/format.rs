@@ -26,7 +26,7 @@ const ORIGIN: ChunkKey = ChunkKey {
 fn chunks_come_back_within_half_a_step_and_still_meet() {
     let inputs = tempfile::tempdir().unwrap();
     let world = world(inputs.path(), 1);
-    let context = Context::new(Digest(7), world.scene());
+    let context = Context::new(Digest(7), crate::stream::format::VERSION, world.scene());
     for (level, steps) in (0..LEVELS as u8).zip(STEPS) {
         let [west, east] = [-1, 0].map(|x| {
             let key = ChunkKey { level, x, z: 0 };
@@ -81,7 +81,7 @@ fn the_trees_near_the_eye_come_back_exactly() {
     let text =
         "trees.oak.grows.noise_cover = 0.6\ntrees.pine = { among = 'oak', grows.slope = [6, 90] }";
     let world = World::open(Scene::parse(text, "wood.toml").unwrap()).unwrap();
-    let context = Context::new(Digest(7), world.scene());
+    let context = Context::new(Digest(7), crate::stream::format::VERSION, world.scene());
     for (level, error) in [(0, 0), (2, 0), (3, 0), (9, 8)] {
         let key = ChunkKey { level, ..ORIGIN };
         let made = world.load(key).unwrap().unwrap();

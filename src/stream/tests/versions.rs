@@ -109,7 +109,7 @@ fn the_weights_of_every_species_come_back_with_those_among_others() {
         blades(MAX_SCENE_SPECIES - 2)
     );
     let world = World::open(Scene::parse(&text, "").unwrap()).unwrap();
-    let context = Context::new(Digest(7), world.scene());
+    let context = Context::new(Digest(7), crate::stream::format::VERSION, world.scene());
     for level in [0, 1, LEVELS as u8 - 1] {
         let key = ChunkKey { level, x: 0, z: 0 };
         let made = world.load(key).unwrap().unwrap();
@@ -150,7 +150,7 @@ fn lakes_and_rivers_come_back_exactly_at_every_level() {
     let text = "water.rivers = [{ points = [[5, 5], [900, 600]], width = [14, 20] }]
         water.lakes = [{ inside = [{ shape = 'circle', center = [60, 40], radius = 20 }], depth = 30 }]";
     let world = World::open(Scene::parse(text, "").unwrap()).unwrap();
-    let context = Context::new(Digest(7), world.scene());
+    let context = Context::new(Digest(7), crate::stream::format::VERSION, world.scene());
     for (level, x, has_water) in [(0, 0, true), (0, -3, false), (2, 0, true), (6, 0, true)] {
         let key = ChunkKey { level, x, z: 0 };
         let made = world.load(key).unwrap().unwrap();
