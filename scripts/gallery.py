@@ -24,16 +24,17 @@ FOLDER: Path = Path(sys.argv[2]) if len(sys.argv) > 2 else DOCS / "images"
 BLADES: dict[str, float] = {"lawn": 0.35, "meadow": 1.3, "steppe": 1.1, "wheat": 1.5, "pampas": 2.6, "poppy": 1.2, "daisy": 1.1}
 SHEET_LIGHT: str = "sun.elevation = 35\nsun.azimuth = 175\nsky.clouds = 0\n[materials.soil]\ngrass = 1\n"
 
-AHEAD: str = "--camera 48,1.9,168,120,-20"
-ABOVE: str = "--camera 42,7,164.5,120,-32"
-SWATH: str = "{shape='path',points=[[51.6,168.4],[51.4,170],[50,171.2]],width=1.3}"
+AHEAD: str = "--camera 48,2.3,168,120,-30"
+ABOVE: str = "--camera 47.5,4,167.6,120,-38"
+SWATH: str = "{shape='path',points=[[49.3,168.7],[51.6,170.1]],width=1.9}"
+DISC: str = "{shape='circle',center=[52,170.2],radius=2}"
 # The loops of docs/play.md, and the seconds that each lasts.
 EFFECTS: dict[str, tuple[str, float]] = {
-    "cut": (f"wheat {AHEAD} --set events=[{{kind='cut',time=0.5,height=0.2,inside=[{SWATH}]}}]", 2.4),
+    "cut": (f"wheat {AHEAD} --set events=[{{kind='cut',time=0.5,height=0.15,inside=[{SWATH}]}}]", 2.4),
     "fire": ("battle --time 6 --camera 3,2.4,-9,22,-9", 2.4),
     "wheels": ("battle --time 4 --camera=-3.4,3.4,-2,0,-24 --set events=[]", 2.4),
-    "blast": (f"meadow {ABOVE} --set events=[{{kind='blast',time=0.4,inside=[{{shape='circle',center=[53,171],radius=2}}]}}]", 2.4),
-    "downwash": (f"meadow {ABOVE} --time 3 --set events=[{{kind='downwash',inside=[{{shape='circle',center=[53,171],radius=4}}]}}]", 1.6),
+    "blast": (f"wheat {ABOVE} --set events=[{{kind='blast',time=0.4,inside=[{DISC}]}}]", 2.4),
+    "downwash": (f"wheat {ABOVE} --time 3 --set events=[{{kind='downwash',speed=35,inside=[{DISC}]}}]", 1.6),
     "waves": ("wheat --camera 48,3,168,160,-22 --set wind.speed=7 --set wind.seeds=60", 1.6),
 }
 

@@ -19,9 +19,9 @@ shared float tile_depths[TILE_SIDE * TILE_SIDE];
 shared vec4 tile_outlines[TILE_SIDE * TILE_SIDE];
 
 // The most frames that history may hold in a pixel that moves.
-const float MOVING_FRAMES = 2.866;
+const float MOVING_FRAMES = 2.4;
 // Neighbours that slide past each other by this much in a frame halve that number.
-const float SHEAR_PX = 0.121;
+const float SHEAR_PX = 0.16;
 
 // Supersamples the pixel without drawing or shading any more: each of a few points, spread as the
 // filter is, takes the colour of the nearest blade round about whose outline covers it. A blade is
@@ -77,9 +77,21 @@ float outlined_share(Around around) {
     return min(count / ENOUGH, 1.0);
 }
 
+// A pixel of grass holds several blades. Its history follows the brightest, whose error would show most.
+vec2 leading_motion_px(Around around) {
+    const float WIDTH = 2.2;
+    mat3 weights = filter_weights(around.offset_px, WIDTH);
+    vec3 sum = vec3(0.0);
+    for (int index = 0; index < 9; index++) {
+        int place = place_of(around, index);
+        sum += vec3(tile_motions[place], 1.0) * (weights[index / 3][index % 3] * (square(luminance(tile_colors[place])) + 1e-12));
+    }
+    return sum.xy / sum.z;
+}
+
 // What a moving pixel's history is still good for.
 vec4 reprojected_history(ivec2 pixel, Around around) {
-    vec2 motion_px = tile_motions[around.place];
+    vec2 motion_px = leading_motion_px(around);
     vec2 previous_px = vec2(pixel) + 0.5 + (IS_UPSCALING ? motion_px / frame_scale() : motion_px);
     if (is_outside_output(ivec2(floor(previous_px)))) return vec4(0.0);
 
