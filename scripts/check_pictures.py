@@ -91,6 +91,33 @@ def edges() -> Iterator[Row]:
             yield f"Edge of the grass from {height} m, sun at {elevation}°: worst band and bearing, CIE76", worst, 3
 
 
+def approach_scene() -> str:
+    """A flight over level `forest` from 2 km to under a lone oak in a clearing, at a speed that follows its height."""
+    text = (
+        'extends = "forest"\nterrain = { noise = [], erosion = "none" }\nwater.drainage = "none"\ncamera = { bearing = 0, pitch = -15 }\n'
+        'trees.spruce.grows.outside = [{ shape = "circle", center = [0, 0], radius = 200 }]\n'
+        'meshes = [{ model = "oak", position = [2, 0, 0] }]\n'
+    )
+    distance_m, time_s = 2000.0, 0.0
+    while distance_m > 3:
+        height_m = 1.7 + 0.45 * distance_m**2 / (distance_m + 45)
+        text += f'[[keyframes]]\ntime = {time_s}\nease = "linear"\nset = ["camera.position=[0,{distance_m}]", "camera.height={height_m}"]\n'
+        distance_m, time_s = distance_m - 0.45 * height_m, time_s + 0.125
+    return text
+
+
+def popping() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        scene = Path(folder, "approach.toml")
+        scene.write_text(approach_scene())
+        subprocess.run([SWARD, "render", scene, "--size", "1280x720", "-o", Path(folder, "%04d.png")], check=True)
+        frames = (np.asarray(Image.open(file)) / np.float32(255) for file in sorted(Path(folder).glob("*.png")))
+        steps = np.array([difference(*pair) for pair in pairwise(frames)])
+    yield "`forest` from 2 km to under a tree: greatest step between frames, over the median", float(steps.max() / np.median(steps)), 1.5
+    local = max(step / np.median(steps[max(index - 10, 0) : index + 11]) for index, step in enumerate(steps))
+    yield "The same, over the median of the 21 steps round each", float(local), 1.5
+
+
 def shimmer() -> Iterator[Row]:
     calm = "meadow --set wind.speed=0 --frames"
     yield "Still camera, no wind: frame 60 against 61", difference(*render_all(f"{calm} 60", f"{calm} 61")), 0.5
@@ -114,7 +141,7 @@ def accumulation() -> Iterator[Row]:
 def main() -> int:
     print("| Check | Measured | Under |\n|---|---|---|")
     missed = False
-    for check in (agreement, occlusion, upscaling, edges, shimmer, smear, accumulation):
+    for check in (agreement, occlusion, upscaling, edges, popping, shimmer, smear, accumulation):
         for name, value, bar in check():
             print(f"| {name} | {value:.3f} | {bar} |", flush=True)
             missed |= value >= bar

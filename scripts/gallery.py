@@ -95,25 +95,25 @@ def plant_sheet(folder: Path) -> None:
 
 
 def film(view: str, count: int, folder: Path) -> list[Image.Image]:
-    """Every third frame of a real-time run, at half its size."""
+    """Every fourth frame of a real-time run, at half its size."""
     with tempfile.TemporaryDirectory(dir=folder) as own:
-        subprocess.run([SWARD, "render", *view.split(), "--frames", str(3 * count + 6), "-o", Path(own, "%04d.png")], check=True)
-        return [Image.open(Path(own, f"{3 * index + 6:04}.png")).reduce(2) for index in range(count)]
+        subprocess.run([SWARD, "render", *view.split(), "--frames", str(4 * count + 6), "-o", Path(own, "%04d.png")], check=True)
+        return [Image.open(Path(own, f"{4 * index + 6:04}.png")).reduce(2) for index in range(count)]
 
 
-def save_loop(name: str, frames: list[Image.Image]) -> None:
-    frames[0].save(FOLDER / f"{name}.webp", save_all=True, append_images=frames[1:], duration=50, loop=0, quality=45)
+def save_loop(name: str, frames: list[Image.Image], fps: int) -> None:
+    frames[0].save(FOLDER / f"{name}.webp", save_all=True, append_images=frames[1:], duration=round(1000 / fps), loop=0, quality=30)
 
 
 def wind_loop(folder: Path) -> None:
     shot = DOCS.parent / "examples/pampas-shot.toml"
-    subprocess.run([SWARD, "render", shot, "--size", "1600x720", "--fps", "20", "--samples", "8", "--shutter", "90", "-o", folder / "shot-%04d.png"], check=True)
-    save_loop("wind", [Image.open(file).reduce(2) for file in sorted(folder.glob("shot-*.png"))])
+    subprocess.run([SWARD, "render", shot, "--size", "1280x576", "--fps", "15", "--samples", "8", "--shutter", "90", "-o", folder / "shot-%04d.png"], check=True)
+    save_loop("wind", [Image.open(file).reduce(2) for file in sorted(folder.glob("shot-*.png"))], 15)
 
 
 def effect_loops(folder: Path) -> None:
     for name, (view, seconds) in EFFECTS.items():
-        save_loop(name, film(f"{view} --size 864x486", round(20 * seconds), folder))
+        save_loop(name, film(f"{view} --size 864x486", round(15 * seconds), folder), 15)
 
 
 def main() -> None:

@@ -99,11 +99,14 @@ impl Trails {
             }
             if body.tramples {
                 // A body presses less as its underside rises towards the top of the grass.
-                let clearance_m = |end: DVec3| end.y as f32 - body.radius_m - ground(end.xz());
-                let lowest_m = clearance_m(body.ends[0]).min(clearance_m(body.ends[1]));
+                let [a, b] = body.ends.map(DVec3::xz);
+                let under_a_m = ground(a);
+                let under_b_m = if a == b { under_a_m } else { ground(b) };
+                let lowest_m = (body.ends[0].y as f32 - under_a_m)
+                    .min(body.ends[1].y as f32 - under_b_m)
+                    - body.radius_m;
                 let strength =
                     1.0 - smoothstep(0.2, 1.0, lowest_m / moment.grass_height_m.max(0.1));
-                let [a, b] = body.ends.map(DVec3::xz);
                 self.stamp(
                     moment,
                     [before[0].xz(), a],

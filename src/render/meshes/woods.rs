@@ -15,7 +15,7 @@ use crate::render::frame::Plan;
 use crate::scene::Scene;
 use crate::world::LEVELS;
 use crate::world::chunk::FINEST_TREE_LEVEL;
-use crate::world::paging::{PATCH_CELLS, PatchBounds};
+use crate::world::paging::PATCH_CELLS;
 
 /// Woods end where the ground does.
 const REACH_M: f32 = (MESH_RANGE - PATCH_CELLS as f32) * (1 << (LEVELS - 1)) as f32;
@@ -158,17 +158,14 @@ impl Woods {
                 {
                     continue;
                 }
-                let Some(ground) = wooded_ground(plan, corner_m, size_m, near_m.max(inner_m))
+                let Some([low_m, high_m]) =
+                    wooded_heights_m(plan, corner_m, size_m, near_m.max(inner_m))
                 else {
                     continue;
                 };
                 let base_m = lens.origin.y as f32;
-                let min = (min - margin_m)
-                    .extend(ground.low_m - base_m - self.span_m)
-                    .xzy();
-                let max = (max + margin_m)
-                    .extend(ground.high_m - base_m + self.span_m)
-                    .xzy();
+                let min = (min - margin_m).extend(low_m - base_m - self.span_m).xzy();
+                let max = (max + margin_m).extend(high_m - base_m + self.span_m).xzy();
                 let shows = |view: &u32| match *view {
                     VIEW_PICTURE => lens.frustum.touches_box(min, max),
                     view => {
@@ -197,25 +194,30 @@ impl Woods {
     }
 }
 
-/// The bounds of the patches under a square that have trees, if any have, in the levels that the GPU
-/// reads at `distance_m`.
-fn wooded_ground(
+/// The least and greatest height of the patches under a square that have trees, if any have, in the
+/// levels that the GPU reads at `distance_m`.
+fn wooded_heights_m(
     plan: &Plan,
     corner_m: DVec2,
     size_m: f64,
     distance_m: f32,
-) -> Option<PatchBounds> {
+) -> Option<[f32; 2]> {
     let level = ((distance_m / MESH_RANGE) as u32).max(1).ilog2() as usize;
     let finest = level.clamp(FINEST_TREE_LEVEL, LEVELS - 1);
-    let in_level = |level: usize| {
+    let (mut low_m, mut high_m) = (f32::MAX, f32::MIN);
+    for level in finest..LEVELS.min(finest + 2) {
         let [first, last] = [corner_m, corner_m + size_m]
             .map(|it| (it / (PATCH_CELLS << level) as f64).floor().as_ivec2());
-        (first.y..=last.y).flat_map(move |z| {
-            (first.x..=last.x).map(move |x| plan.ground.bounds(level, IVec2::new(x, z)))
-        })
-    };
-    let patches = (finest..LEVELS.min(finest + 2)).flat_map(in_level);
-    patches.filter(|it| it.has_trees).reduce(PatchBounds::union)
+        for z in first.y..last.y + 1 {
+            for x in first.x..last.x + 1 {
+                let patch = plan.ground.bounds(level, IVec2::new(x, z));
+                if patch.has_trees {
+                    (low_m, high_m) = (low_m.min(patch.low_m), high_m.max(patch.high_m));
+                }
+            }
+        }
+    }
+    (low_m <= high_m).then_some([low_m, high_m])
 }
 
 fn is_on_map(frame: &MeshFrame, view: u32, [min, max]: [Vec3; 2]) -> bool {

@@ -31,11 +31,16 @@ impl PatchBounds {
         has_trees: false,
     };
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
+        let mut species = self.species;
+        for (own, others) in species.iter_mut().zip(other.species) {
+            *own = others.max(*own);
+        }
         Self {
             low_m: self.low_m.min(other.low_m),
             high_m: self.high_m.max(other.high_m),
-            species: std::array::from_fn(|index| self.species[index].max(other.species[index])),
+            species,
             stature: self.stature.max(other.stature),
             has_trees: self.has_trees || other.has_trees,
         }
