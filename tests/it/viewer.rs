@@ -135,6 +135,24 @@ fn settled(viewer: &mut Viewer) -> RgbImage {
 }
 
 #[test]
+fn a_key_burns_the_grass_at_the_pointer_and_another_brings_it_back() {
+    let display = display();
+    let arguments = "my.toml --size 128x72 --set wind.speed=0 --set species.meadow.dryness=1";
+    let mut viewer = Viewer::open(&display, arguments);
+    let first = settled(&mut viewer);
+    viewer.send("mousemove 64 40 key r");
+    eventually("the fire to show", || {
+        (difference(&viewer.screenshot(), &first) > 6.0).then_some(())
+    });
+    viewer.send("key Delete");
+    eventually("the grass to be as it was", || {
+        (difference(&viewer.screenshot(), &first) < 3.0).then_some(())
+    });
+    viewer.send("key ctrl+q");
+    viewer.ends(0);
+}
+
+#[test]
 fn edits_are_saved_and_reopen_to_the_same_picture() {
     let display = display();
     let arguments = "my.toml --size 128x72 --paused";

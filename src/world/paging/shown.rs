@@ -12,7 +12,6 @@ impl Residency {
     /// Limits of all that is shown on a patch of 16 x 16 cells of `level`, its blend with the next
     /// level included. At level 0 that takes in any fine ground.
     #[inline]
-    #[inline]
     pub fn bounds(&self, mut level: usize, mut patch: IVec2) -> PatchBounds {
         loop {
             let chunk = patch >> PATCHES_SIDE.ilog2();
