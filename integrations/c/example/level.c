@@ -92,13 +92,13 @@ static void change_layout(const Host *host, Target target, VkImageLayout from, V
     vkCmdPipelineBarrier(host->commands[GRAPHICS], VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
-/* The first target is depth, and the second, if there are two, is colour. */
+/* The first target is depth, and the second, if there are two, is colour. Sward reads that only where there is depth. */
 static void draw_pass(const Host *host, const Target *targets, uint32_t count, VkExtent2D size, const double clip_from_world[16]) {
     VkRenderingAttachmentInfo attachments[2];
     for (uint32_t index = 0; index < count; index++) {
         change_layout(host, targets[index], VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
         attachments[index] = (VkRenderingAttachmentInfo){VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO, NULL, targets[index].view, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL,
-                                                         .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR, .clearValue.depthStencil.depth = index ? 0.0f : 1.0f};
+                                                         .loadOp = index ? VK_ATTACHMENT_LOAD_OP_DONT_CARE : VK_ATTACHMENT_LOAD_OP_CLEAR, .clearValue.depthStencil.depth = 1};
     }
     Constants constants = {{0}, {TO_SUN}, {SUN}, {SKY}};
     for (int index = 0; index < 16; index++) constants.clip_from_world[index] = (float)clip_from_world[index];

@@ -89,7 +89,11 @@ impl Pass {
                 view,
                 depth_slice: None,
                 resolve_target: None,
-                ops: Default::default(),
+                // Sward reads the colour only where there is depth, so it is not cleared.
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Load,
+                    store: wgpu::StoreOp::Store,
+                },
             })
         };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
