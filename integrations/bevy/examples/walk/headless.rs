@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use bevy::anti_alias::taa::TemporalAntiAliasing;
 use bevy::app::{PluginGroupBuilder, ScheduleRunnerPlugin};
 use bevy::camera::{RenderTarget, Viewport};
 use bevy::prelude::*;
+use bevy::render::camera::TemporalJitter;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured, save_to_disk};
 use bevy::render::{RenderPlugin, render_resource::TextureFormat};
 use bevy::{time::TimeUpdateStrategy, window::ExitCondition, winit::WinitPlugin};
@@ -79,9 +81,12 @@ impl HeightSource for Level {
 fn split(
     mut commands: Commands,
     mut grass: Single<&mut Grass>,
+    first: Single<Entity, With<Camera3d>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
+    // Bevy's temporal anti-aliasing squeezes the whole target into the viewport.
+    (commands.entity(*first)).remove::<(TemporalAntiAliasing, TemporalJitter)>();
     grass.ground = Ground::Meshes(Arc::new(Level));
     let plane = Plane3d::default()
         .mesh()
