@@ -54,7 +54,8 @@ def models() -> None:
         sward(f"export {arguments} -o {name}")
         issues = json.loads(run("node", "-e", VALIDATE, name))["issues"]
         errors = [it for it in issues["messages"] if it["severity"] == 0]
-        check(issues["numErrors"] == 0, f"Khronos's validator finds {issues['numErrors']} errors and {issues['numWarnings']} warnings in {name} {errors[:3] or ''}")
+        found = f"{issues['numErrors']} errors and {issues['numWarnings']} warnings"
+        check(issues["numErrors"] == 0, f"Khronos's validator finds {found} in {name} {errors[:3] or ''}")
         triangles = sum(len(mesh.faces) for mesh in trimesh.load_scene(name).geometry.values())
         check(triangles > 1000, f"trimesh reads {triangles} triangles from it")
 

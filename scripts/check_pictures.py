@@ -26,12 +26,16 @@ BANDS_M: list[int] = [10, 20, 30, 40, 60, 100, 150, 220, 300, 500]
 LEAST_BAND_PIXELS: int = 2000
 
 
-def render(args: str) -> Picture:
+def read(path: Path) -> Picture:
     """sRGB values from 0 to 1."""
+    return (np.asarray(Image.open(path)) / 255).astype(np.float32)
+
+
+def render(args: str) -> Picture:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "picture.png")
         subprocess.run([SWARD, "render", *args.split(), "-o", path], check=True)
-        return (np.asarray(Image.open(path)) / 255).astype(np.float32)
+        return read(path)
 
 
 def render_all(*commands: str) -> list[Picture]:
@@ -111,7 +115,7 @@ def popping() -> Iterator[Row]:
         scene = Path(folder, "approach.toml")
         scene.write_text(approach_scene())
         subprocess.run([SWARD, "render", scene, "--size", "1280x720", "-o", Path(folder, "%04d.png")], check=True)
-        frames = (np.asarray(Image.open(file)) / np.float32(255) for file in sorted(Path(folder).glob("*.png")))
+        frames = map(read, sorted(Path(folder).glob("*.png")))
         steps = np.array([difference(*pair) for pair in pairwise(frames)])
     yield "`forest` from 2 km to under a tree: greatest step between frames, over the median", float(steps.max() / np.median(steps)), 1.5
     local = max(step / np.median(steps[max(index - 10, 0) : index + 11]) for index, step in enumerate(steps))

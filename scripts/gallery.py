@@ -107,7 +107,8 @@ def save_loop(name: str, frames: list[Image.Image], fps: int) -> None:
 
 def wind_loop(folder: Path) -> None:
     shot = DOCS.parent / "examples/pampas-shot.toml"
-    subprocess.run([SWARD, "render", shot, "--size", "1280x576", "--fps", "15", "--samples", "8", "--shutter", "90", "-o", folder / "shot-%04d.png"], check=True)
+    flags = "--size 1280x576 --fps 15 --samples 8 --shutter 90"
+    subprocess.run([SWARD, "render", shot, *flags.split(), "-o", folder / "shot-%04d.png"], check=True)
     save_loop("wind", [Image.open(file).reduce(2) for file in sorted(folder.glob("shot-*.png"))], 15)
 
 

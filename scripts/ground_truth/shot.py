@@ -46,7 +46,7 @@ def run(sward: Path, *arguments: str | Path) -> None:
 
 def field_settings() -> list[str]:
     """The keys that make `pasture` a level, still, open field."""
-    settings = ["terrain.noise=[]", "terrain.edits=[]", "terrain.modulation=0", "scatter={}", "sky.clouds=0", "wind.speed=0"]
+    settings = ["terrain.noise=[]", "terrain.edits=[]", "terrain.modulation=0", "scatter={}", "trees={}", "sky.clouds=0", "wind.speed=0"]
     return [*settings, "camera.position=0,0", f"camera.height={EYE_M}", "camera.bearing=0", f"camera.pitch={PITCH_DEG}", f"camera.fov={FOV_DEG}"]
 
 

@@ -8,7 +8,7 @@ use toml_edit::{Document, Item};
 use super::builtin::{self, Library};
 use super::check::{self, Mistake};
 use super::keys::{self, Kind};
-use super::load::{check_version, source};
+use super::source::{check_version, source};
 use super::{Error, FIRST_VERSION, Scene, assets, text};
 
 /// The key that names the scene to build on. It is no part of a [`Scene`].

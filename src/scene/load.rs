@@ -1,6 +1,5 @@
 //! Opens, parses and validates scenes.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -8,9 +7,8 @@ use toml_edit::Item;
 
 use super::check::{self, Mistake};
 use super::layers::Reader;
-use super::{
-    Error, MAX_SCENE_MATERIALS, MAX_SCENE_SPECIES, Scene, Terrain, VERSION, assets, keys, text,
-};
+use super::source::{check_version, source};
+use super::{Error, MAX_SCENE_MATERIALS, MAX_SCENE_SPECIES, Scene, Terrain, keys};
 
 /// What a bare height file is covered with.
 const LANDSCAPE: &str = include_str!("../../assets/landscape.toml");
@@ -180,38 +178,4 @@ impl Terrain {
         }
         .validate()
     }
-}
-
-/// The TOML that `spec` names, or `None` if it names a height file.
-pub(super) fn source(spec: &Path) -> Result<Option<String>, Error> {
-    let name = spec.to_string_lossy();
-    if let Some(text) = assets::text("scenes", &name) {
-        return Ok(Some(text.into()));
-    }
-    let unreadable = |source| Error::Read {
-        path: spec.into(),
-        source,
-    };
-    if spec
-        .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("toml"))
-    {
-        return Ok(Some(text::decode(&fs::read(spec).map_err(unreadable)?)));
-    }
-    match fs::metadata(spec) {
-        Ok(_) => Ok(None),
-        Err(_) if !name.contains(['.', '/', '\\']) => Err(Error::Unknown { name: name.into() }),
-        Err(error) => Err(unreadable(error)),
-    }
-}
-
-pub(super) fn check_version(version: i64) -> Result<(), Mistake> {
-    let problem = match version {
-        ..=0 => format!("cannot be {version}; write {VERSION}"),
-        known if known <= VERSION.into() => return Ok(()),
-        _ => format!(
-            "is {version}, but this Sward reads scenes up to version {VERSION}; update Sward"
-        ),
-    };
-    Err(Mistake::new(problem).under("version"))
 }

@@ -35,6 +35,7 @@ mod set;
 mod setting;
 mod settlement;
 mod sky;
+mod source;
 mod suggest;
 mod sun;
 mod template;

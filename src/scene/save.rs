@@ -7,7 +7,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, TableLike};
 
 use super::keys::{self, Kind};
 use super::layers::{self, EXTENDS};
-use super::{Error, Scene, load, parts, text};
+use super::{Error, Scene, parts, text};
 
 /// A new species takes one round to be named, three to get its parts in order and two to get their
 /// keys; a new version and water take one more each, and the last round finds nothing left to do.
@@ -16,7 +16,7 @@ const MAX_ROUNDS: usize = 9;
 impl Scene {
     /// The TOML of a built-in scene or a scene file. It is `None` for a height file.
     pub fn source(spec: impl AsRef<Path>) -> Result<Option<String>, Error> {
-        load::source(spec.as_ref())
+        super::source::source(spec.as_ref())
     }
 
     /// The TOML of the file `from` as it must be in the file `to`, to build on the same scene and species.

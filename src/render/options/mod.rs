@@ -1,6 +1,7 @@
 //! What the caller chooses about a frame.
 
 mod embedding;
+mod input_image;
 mod lamp;
 mod overlays;
 mod quality;
@@ -8,7 +9,8 @@ mod shadow;
 mod still;
 mod view;
 
-pub use embedding::{DepthRange, Embedding, InputImage, Light, Stage};
+pub use embedding::{DepthRange, Embedding, Light, Stage};
+pub use input_image::InputImage;
 pub use lamp::Lamp;
 pub use overlays::{Legend, Overlay, Overlays};
 pub use quality::{Preset, preset};

@@ -8,6 +8,7 @@ use sward::scene::MapImage;
 use sward::world::{MapPixels, World};
 
 use super::layer::Layer;
+use super::pixel::{WHITE, grey};
 use crate::Result;
 
 /// A canvas grows in steps of this many pixels, since each step has all the ground remade.
@@ -146,17 +147,4 @@ impl Canvas {
         self.corner_m -= before.as_dvec2() * self.pixel_m;
         Ok(())
     }
-}
-
-const WHITE: f32 = u16::MAX as f32;
-
-/// The opaque pixel of a brightness from 0 to 1.
-pub fn grey(value: f32) -> Rgba<u16> {
-    let level = (value * WHITE).round() as u16;
-    Rgba([level, level, level, u16::MAX])
-}
-
-/// The brightness of a grey pixel, from 0 to 1.
-pub fn brightness(pixel: Rgba<u16>) -> f32 {
-    f32::from(pixel[0]) / WHITE
 }

@@ -4,7 +4,7 @@ use image::Rgba;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use sward::scene::{MapImage, Scene, TerrainEdit};
 
-use super::canvas::grey;
+use super::pixel::grey;
 
 /// The height that white stands for in the two images of the ground. A step is then 2 mm.
 const SCULPT_RANGE_M: f32 = 128.0;

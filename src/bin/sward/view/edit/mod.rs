@@ -5,6 +5,7 @@ mod canvas;
 mod layer;
 mod merge;
 mod names;
+mod pixel;
 mod scratch;
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use sward::world::World;
 
 use super::{Brush, Dab, Tool, distance_m};
 use crate::Result;
-use crate::view::edit::canvas::{brightness, grey};
+use crate::view::edit::pixel::{brightness, grey};
 use crate::view::edit::{Document, Layer};
 
 /// How fast the ground rises at the centre of a full-strength brush, in radii a second.
