@@ -105,7 +105,7 @@ impl World {
 
     /// A world of finished chunks, whose weights follow the order of the scene's species and
     /// materials. The scene's terrain, rules and maps have no effect on them. A chunk from
-    /// [`Chunk::new`] has weights for the first eight species and materials only.
+    /// [`Chunk::new`](crate::world::Chunk::new) has weights for the first eight species and materials only.
     ///
     /// # Errors
     /// When a key is out of its range.
