@@ -55,7 +55,7 @@ fn assert_statistics(stats: &Value) {
 
 fn assert_renders_as_grass_under_a_sky(path: &Path) {
     let folder = tempfile::tempdir().unwrap();
-    let args = "render -o out.png --size 64x36 --samples 1 --validate --stats stats.json";
+    let args = "render -o out.png --size 640x360 --samples 1 --validate --stats stats.json";
     sward(&folder, args).arg(path).succeeds();
     let stats = read_json(folder.path().join("stats.json"));
     assert_statistics(&stats);
@@ -70,13 +70,13 @@ fn assert_renders_as_grass_under_a_sky(path: &Path) {
     let picture = image::open(folder.path().join("out.png"))
         .unwrap()
         .into_rgb8();
-    assert_eq!(picture.dimensions(), (64, 36));
+    assert_eq!(picture.dimensions(), (640, 360));
     let brightness = |row: u32| -> u32 {
-        let channels = (0..64).flat_map(|column| picture[(column, row)].0);
+        let channels = (0..640).flat_map(|column| picture[(column, row)].0);
         channels.map(u32::from).sum()
     };
     assert!(
-        0 < brightness(35) && brightness(35) < brightness(0),
+        0 < brightness(359) && brightness(359) < brightness(0),
         "{path:?}"
     );
 }

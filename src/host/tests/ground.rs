@@ -9,7 +9,7 @@ use glam::{DVec2, Vec3Swizzles};
 use super::read_back::Pixel;
 use super::rig::{Rig, SIZE, check, mean, most, scene};
 use crate::Camera;
-use crate::gpu::shaders::{KIND_BLADE, KIND_TERRAIN};
+use crate::gpu::shaders::{KIND_PLANT, KIND_TERRAIN};
 use crate::render::View;
 use crate::scene::Scene;
 use crate::world::{Chunk, ChunkKey, ChunkSource, Error, World};
@@ -110,7 +110,7 @@ fn assert_stands_in_grass(rig: &mut Rig, path: &Path) {
         ..View::new(camera, 0.0)
     });
     let (pixels, name) = (rig.pixels(), path.file_name().unwrap().display());
-    let share = mean(pixels.iter().map(|pixel| pixel.is(KIND_BLADE)));
+    let share = mean(pixels.iter().map(|pixel| pixel.is(KIND_PLANT)));
     check(&format!("share of grass on {name}"), share, 0.05..0.9);
     check(
         "share of sky",
@@ -119,15 +119,10 @@ fn assert_stands_in_grass(rig: &mut Rig, path: &Path) {
     );
 
     let eye = camera.position;
-    let under_foot = rig
-        .blades()
-        .into_iter()
-        .filter(|it| it.at.distance(eye.xz()) < 2.0);
-    check(
-        "eye height",
-        eye.y - mean(under_foot.map(|it| it.altitude_m)),
-        1.0..2.4,
-    );
+    check("eye height", eye.y - rig.ground(eye.xz()), 1.0..2.4);
+    let plants = pixels.iter().filter(|pixel| pixel.is(KIND_PLANT));
+    let mut near = plants.filter_map(|it| it.position);
+    assert!(near.any(|it| it.xz().distance(eye.xz()) < 4.0), "{name}");
     let drawn = pixels.iter().filter(|pixel| pixel.is(KIND_TERRAIN));
     let near = drawn
         .filter_map(|it| it.position)
