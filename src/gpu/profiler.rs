@@ -23,6 +23,9 @@ pub struct PassTime {
 
 fn released_name(label: &'static str) -> &'static str {
     match label {
+        "grass_place_plants" => "grass_place",
+        "grass_draw_plants" => "grass_draw",
+        "grass_raster_plants" => "grass_raster",
         "grass_emitters" => "grass_sods",
         "grass_clip_blades" => "grass_weed",
         "mesh_sky_occlusion" => "mesh_shelter",

@@ -9,7 +9,7 @@ use crate::gpu::shaders::{self, Counters, MeshWork, Tally};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BladeCounts {
-    /// Candidates that a lane evaluated.
+    /// Candidates that a lane evaluated: roots, and the organs of plants.
     pub considered: u32,
     /// Sent to the indexed draws.
     pub hardware: u32,
@@ -34,7 +34,8 @@ impl BladeCounts {
             (0, tally.occluded)
         };
         Self {
-            considered: counters.considered + tally.unstored_candidates,
+            considered: (counters.considered + tally.unstored_candidates)
+                .saturating_add(counters.organ_jobs.saturating_mul(shaders::JOB_ORGANS)),
             hardware: hardware - from_hardware,
             compute: compute - from_compute,
             occluded: tally.occluded,
