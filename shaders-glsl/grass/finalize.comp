@@ -7,22 +7,22 @@
 layout(local_size_x = MAX_PROBES) in;
 
 layout(binding = BIND_COUNTERS) buffer CountersBlock { Counters counters; };
-layout(binding = BIND_ARGUMENTS) writeonly buffer ArgumentsBlock { Arguments arguments[5]; };
+layout(binding = BIND_ARGUMENTS) writeonly buffer ArgumentsBlock { Arguments arguments[SIFT_ARGUMENTS + 1u]; };
 layout(binding = BIND_PROBES) readonly buffer Probes { vec2 probes[]; };
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
     if (lane < grass_frame.probe_count) counters.standing[lane] = standing_share(probes[lane]);
 
-    uint bin = lane % 4u;
+    uint bin = lane % BLADE_BINS;
     uint wanted = counters.bins[bin];
     uint count = bin_keeps(wanted, counters.bins[bin ^ 1u], bin_capacity(bin));
     barrier();
-    if (lane >= 4u) return;
+    if (lane >= BLADE_BINS) return;
     counters.bins[bin] = count;
     atomicAdd(counters.dropped, wanted - count);
 
-    if (bin == BIN_FAR_HARDWARE) arguments[4] = raster_arguments(count);
+    if (bin == BIN_FAR_HARDWARE) arguments[SIFT_ARGUMENTS] = raster_arguments(count);
     bool is_near = bin < BIN_FAR_HARDWARE;
     bool cards = grass_frame.kind == KIND_CARD;
     if (bin == BIN_NEAR_HARDWARE || bin == BIN_FAR_HARDWARE) {

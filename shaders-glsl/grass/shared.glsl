@@ -27,6 +27,9 @@ const uint BIN_NEAR_HARDWARE = 0u;
 const uint BIN_NEAR_COMPUTE = 1u;
 const uint BIN_FAR_HARDWARE = 2u;
 const uint BIN_FAR_COMPUTE = 3u;
+const uint BLADE_BINS = 4u;
+// Each bin has its indirect arguments. After them come those that sift the far draws' blades.
+const uint SIFT_ARGUMENTS = BLADE_BINS;
 const uint NEAR_SEGMENTS = 7u;
 const uint FAR_SEGMENTS = 3u;
 const uint RASTER_GROUP = 64u;

@@ -47,9 +47,9 @@ void clip_plant(uint index) {
 // A row of groups takes each bin of blades, and one more the plants.
 void main() {
     uint bin = gl_WorkGroupID.y;
-    uint count = bin > BIN_FAR_COMPUTE ? min(counters.plants, plant_frame.plant_capacity) : min(counters.bins[bin], bin_capacity(bin));
+    uint count = bin == BLADE_BINS ? min(counters.plants, plant_frame.plant_capacity) : min(counters.bins[bin], bin_capacity(bin));
     for (uint place = gl_GlobalInvocationID.x; place < count; place += gl_NumWorkGroups.x * PLACE_GROUP) {
-        if (bin > BIN_FAR_COMPUTE) clip_plant(place);
+        if (bin == BLADE_BINS) clip_plant(place);
         else clip_blade(blade_index(bin, place));
     }
 }

@@ -188,7 +188,7 @@ fn exported_copies_stand_on_the_ground_where_they_were_painted() {
                 Vec::from_iter(row.split(',').skip(2).map(|it| it.parse::<f64>().unwrap()))
             }))
         };
-    assert!((50..125).contains(&rows("fern").len()), "{table}");
+    assert!((75..125).contains(&rows("fern").len()), "{table}");
     assert!(
         rows("fern").iter().all(|it| (it[0] - 100.0).abs() < 11.0
             && (it[1] - 7.0).abs() < 0.1

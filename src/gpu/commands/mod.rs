@@ -240,6 +240,12 @@ impl Commands<'_> {
         unsafe { self.vulkan().cmd_dispatch(self.raw, x, y, z) }
     }
 
+    /// Dispatches any number of groups, in rows short enough for every device.
+    pub fn dispatch_rows(&mut self, groups: u32) {
+        let row = shaders::DISPATCH_ROW;
+        self.dispatch([groups.min(row), groups.div_ceil(row), 1]);
+    }
+
     /// A pass that is one [`Self::dispatch_over`].
     pub fn pass_over(
         &mut self,

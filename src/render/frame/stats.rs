@@ -22,13 +22,13 @@ pub struct BladeCounts {
 }
 
 impl BladeCounts {
-    pub(in crate::render) fn of(counters: &Counters, tally: &Tally) -> Self {
+    pub(in crate::render) fn of(counters: &Counters, tally: &Tally, handover_px: f32) -> Self {
         let bin = |bin: u32| counters.bins[bin as usize] + counters.organ_bins[bin as usize];
         let hardware = bin(shaders::BIN_NEAR_HARDWARE) + bin(shaders::BIN_FAR_HARDWARE);
         let compute =
             bin(shaders::BIN_NEAR_COMPUTE) + bin(shaders::BIN_FAR_COMPUTE) + tally.unstored;
         // The draws' blades are culled only when they have them all.
-        let (from_hardware, from_compute) = if compute == 0 {
+        let (from_hardware, from_compute) = if handover_px == 0.0 {
             (tally.occluded, 0)
         } else {
             (0, tally.occluded)

@@ -8,8 +8,8 @@ use ash::vk;
 use super::{Grass, Ground};
 use crate::gpu::Access::{Anything, ComputeRead, ComputeWrite};
 use crate::gpu::shaders::{
-    self, Arguments, BIN_FAR_COMPUTE, BIN_FAR_HARDWARE, BIN_NEAR_HARDWARE, CARD_QUADS,
-    DISPATCH_ROW, KIND_CARD, NEAR_SEGMENTS,
+    self, Arguments, BIN_FAR_COMPUTE, BIN_FAR_HARDWARE, BIN_NEAR_HARDWARE, CARD_QUADS, KIND_CARD,
+    NEAR_SEGMENTS,
 };
 use crate::gpu::{
     Buffer, Commands, Device, DrawDesc, Inputs, Kernel, Pipeline, Result, Shader, Variants,
@@ -68,7 +68,7 @@ impl Grass {
 
     pub fn sift(&self, commands: &mut Commands, inputs: Inputs, is_listing: bool) -> Result<()> {
         commands.bind_kernel(&self.rasterisers.sift, &[0, is_listing.into()], inputs)?;
-        commands.dispatch_indirect(&self.ring.arguments, arguments_of(BIN_FAR_COMPUTE + 1));
+        commands.dispatch_indirect(&self.ring.arguments, arguments_of(shaders::SIFT_ARGUMENTS));
         Ok(())
     }
 
@@ -89,8 +89,7 @@ impl Grass {
                 commands,
                 common,
                 (visibility, is_sifted),
-                |commands, vertex, constants| {
-                    let bin = constants[0];
+                |commands, vertex, bin| {
                     let cuts_heads = u32::from(has_heads && bin == BIN_NEAR_HARDWARE);
                     let takes_list = u32::from(is_sifted && bin == BIN_FAR_HARDWARE);
                     let desc = DrawDesc {
@@ -114,7 +113,7 @@ impl Grass {
         commands: &mut Commands,
         common: &Common,
         (visibility, is_sifted): (&Visibility, bool),
-        pipeline: impl Fn(&mut Commands, &'static Shader, &[u32]) -> Result<Arc<Pipeline>>,
+        pipeline: impl Fn(&mut Commands, &'static Shader, u32) -> Result<Arc<Pipeline>>,
     ) -> Result<()> {
         let (vertex, indices) = match self.uniform.kind {
             KIND_CARD => (
@@ -125,7 +124,7 @@ impl Grass {
         };
         commands.bind_indices(indices);
         for bin in [BIN_NEAR_HARDWARE, BIN_FAR_HARDWARE] {
-            let pipeline = pipeline(commands, vertex, &[bin])?;
+            let pipeline = pipeline(commands, vertex, bin)?;
             commands.bind(&pipeline, &[self, common, visibility])?;
             match is_sifted && bin == BIN_FAR_HARDWARE {
                 true => commands.draw_indexed_indirect(visibility.tally(), 0),
@@ -171,7 +170,7 @@ impl Grass {
         commands.pass(c"grass_unstored", |commands| {
             for draws_clippings in 0..=u32::from(ground.interaction.cut_share() > 0.0) {
                 commands.bind_kernel(&self.rasterisers.unstored, &[draws_clippings], inputs)?;
-                commands.dispatch([groups.min(DISPATCH_ROW), groups.div_ceil(DISPATCH_ROW), 1]);
+                commands.dispatch_rows(groups);
                 commands.barrier(
                     &[visibility.rastered(), visibility.tally()]
                         .map(|it| (it as _, ComputeWrite, ComputeWrite)),

@@ -74,7 +74,10 @@ impl Grass {
             Ok(Slot {
                 blades: buffer("blades", 0)?,
                 counters: buffer("counters", size_of::<Counters>())?,
-                arguments: buffer("indirect arguments", 5 * size_of::<Arguments>())?,
+                arguments: buffer(
+                    "indirect arguments",
+                    (shaders::SIFT_ARGUMENTS as usize + 1) * size_of::<Arguments>(),
+                )?,
                 canopy: Image::new(
                     device,
                     &format!("{slot} canopy"),

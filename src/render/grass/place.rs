@@ -2,7 +2,7 @@
 
 use super::Grass;
 use crate::gpu::Access::ComputeWrite;
-use crate::gpu::shaders::{self, Binding, DISPATCH_ROW, KIND_CARD};
+use crate::gpu::shaders::{self, Binding, KIND_CARD};
 use crate::gpu::{Bindings, Commands, Descriptor, Inputs, Kernel, Result};
 use crate::render::frame::{Common, Plan};
 use crate::render::interaction::Interaction;
@@ -64,7 +64,7 @@ impl Grass {
         commands.pass(c"grass_place", |commands| {
             let groups = self.tiles.stored_groups;
             commands.bind_kernel(kernel, &[], inputs)?;
-            commands.dispatch([groups.min(DISPATCH_ROW), groups.div_ceil(DISPATCH_ROW), 1]);
+            commands.dispatch_rows(groups);
             Ok(())
         })
     }

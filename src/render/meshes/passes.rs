@@ -177,7 +177,7 @@ impl Meshes {
         if self.clips_blades {
             commands.pass(c"grass_clip_blades", |commands| {
                 commands.bind_kernel(&pipelines.clip_blades, &[], inputs)?;
-                commands.dispatch([CLIP_GROUPS, shaders::BIN_FAR_COMPUTE + 2, 1]);
+                commands.dispatch([CLIP_GROUPS, shaders::BLADE_BINS + 1, 1]);
                 Ok(())
             })?;
             commands.barrier(&[

@@ -88,19 +88,20 @@ impl OverlayPass {
         commands.pass(c"overdraw", |commands| {
             commands.render_over(picture, vk::AttachmentLoadOp::CLEAR, |commands| {
                 let (common, plants) = (surfaces.ground.common, surfaces.plants);
-                let counting = |kind: u32, fragment: &'static Shader| {
-                    move |commands: &mut Commands, vertex: &'static Shader, constants: &[u32]| {
-                        (self.overdraw).get(commands, &[kind, constants[0]], |device| {
-                            Pipeline::blended(device, vertex, fragment, &constants[..1])
-                        })
-                    }
+                let counting = |commands: &mut Commands,
+                                [vertex, fragment]: [&'static Shader; 2],
+                                kind,
+                                bin| {
+                    (self.overdraw).get(commands, &[kind, bin], |device| {
+                        Pipeline::blended(device, vertex, fragment, &[bin])
+                    })
                 };
                 if grass.has_blades() {
                     grass.draw_with(
                         commands,
                         common,
                         (surfaces.visibility, false),
-                        counting(kind, fragment),
+                        |commands, vertex, bin| counting(commands, [vertex, fragment], kind, bin),
                     )?;
                 }
                 if plants.any() {
@@ -109,7 +110,14 @@ impl OverlayPass {
                         common,
                         grass,
                         (surfaces.visibility, false),
-                        counting(KIND_PLANT, &shaders::OVERLAY_OVERDRAW_ORGANS_FRAG),
+                        |commands, vertex, bin, _| {
+                            counting(
+                                commands,
+                                [vertex, &shaders::OVERLAY_OVERDRAW_ORGANS_FRAG],
+                                KIND_PLANT,
+                                bin,
+                            )
+                        },
                     )?;
                 }
                 Ok(())

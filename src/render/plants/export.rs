@@ -10,8 +10,8 @@ use glam::{DVec2, IVec2, Vec3, Vec3Swizzles};
 use super::{Plants, tiles};
 use crate::gpu::Access::{Anything, ComputeWrite, HostRead};
 use crate::gpu::shaders::{
-    self, Binding, Counters, DISPATCH_ROW, ExportedOrgan, ExportedVertex, Frame, PLACE_GROUP,
-    PackedPlant, PlantFrame, PlantTile,
+    self, Binding, Counters, ExportedOrgan, ExportedVertex, Frame, PLACE_GROUP, PackedPlant,
+    PlantFrame, PlantTile,
 };
 use crate::gpu::{self, Bindings, Buffer, Commands, Descriptor, Device, Everything, Kernel};
 use crate::procedural::plants::Organ;
@@ -266,11 +266,7 @@ impl PlantExport {
     ) -> gpu::Result<()> {
         commands.barrier(&[(&Everything, Anything, ComputeWrite)]);
         commands.bind_kernel(&self.place, &[], &[self, &frame.0, frame.1, frame.2])?;
-        commands.dispatch([
-            self.groups.min(DISPATCH_ROW),
-            self.groups.div_ceil(DISPATCH_ROW),
-            1,
-        ]);
+        commands.dispatch_rows(self.groups);
         commands.barrier(&[(&Everything, ComputeWrite, HostRead)]);
         Ok(())
     }

@@ -12,7 +12,7 @@ use ash::vk;
 use super::Plants;
 use crate::gpu::Access::{ComputeRead, ComputeWrite, TransferWrite};
 use crate::gpu::shaders::{
-    self, Arguments, BIN_FAR_HARDWARE, BIN_NEAR_HARDWARE, DISPATCH_ROW, JOB_ORGANS, ORGAN_COLUMNS,
+    self, Arguments, BIN_FAR_HARDWARE, BIN_NEAR_HARDWARE, JOB_ORGANS, ORGAN_COLUMNS,
     ORGAN_FAR_SEGMENTS, ORGAN_SEGMENTS, PLACE_GROUP,
 };
 use crate::gpu::{
@@ -88,9 +88,8 @@ impl Plants {
             (&self.jobs, ComputeRead, ComputeWrite),
         ]);
         commands.pass(c"grass_place_plants", |commands| {
-            let groups = self.tiles.groups;
             commands.bind_kernel(&self.pipelines.place, &[], &[self, grass, &ground])?;
-            commands.dispatch([groups.min(DISPATCH_ROW), groups.div_ceil(DISPATCH_ROW), 1]);
+            commands.dispatch_rows(self.tiles.groups);
             Ok(())
         })
     }
@@ -177,7 +176,8 @@ impl Plants {
                 common,
                 grass,
                 sifting,
-                |commands, vertex, constants| {
+                |commands, vertex, bin, list| {
+                    let constants = &[bin, list];
                     let desc = DrawDesc {
                         vertex,
                         fragment: Some(&shaders::PLANTS_DRAW_FRAG),
@@ -191,14 +191,14 @@ impl Plants {
         })
     }
 
-    /// As [`Grass::draw_with`].
+    /// As [`Grass::draw_with`], with a pipeline for each bin and list of sifted organs.
     pub fn draw_with(
         &self,
         commands: &mut Commands,
         common: &Common,
         grass: &Grass,
         (visibility, is_sifted): (&Visibility, bool),
-        pipeline: impl Fn(&mut Commands, &'static Shader, &[u32]) -> Result<Arc<Pipeline>>,
+        pipeline: impl Fn(&mut Commands, &'static Shader, u32, u32) -> Result<Arc<Pipeline>>,
     ) -> Result<()> {
         let Pipelines {
             near_indices,
@@ -226,7 +226,7 @@ impl Plants {
             ],
         };
         for &(bin, list, indices) in draws {
-            let pipeline = pipeline(commands, &shaders::PLANTS_DRAW_VERT, &[bin, list])?;
+            let pipeline = pipeline(commands, &shaders::PLANTS_DRAW_VERT, bin, list)?;
             commands.bind(&pipeline, &[self, grass, common, visibility])?;
             commands.bind_indices(indices);
             match is_sifted {

@@ -21,7 +21,7 @@ impl Renderer {
             bytemuck::pod_read_unaligned(&frame.counters.bytes()[..size_of::<Counters>()]);
         stats.frame = Some(recorded.number);
         let tally = bytemuck::pod_read_unaligned(&frame.tally.bytes()[..size_of::<Tally>()]);
-        stats.blades = BladeCounts::of(&counters, &tally);
+        stats.blades = BladeCounts::of(&counters, &tally, recorded.handover_px);
         (stats.drawn_size, stats.handover_px) = (recorded.drawn_size, recorded.handover_px);
         stats.instances = (frame.impostor_capacity).map_or_else(Default::default, |capacity| {
             let work = &frame.mesh_work.bytes()[..size_of::<MeshWork>()];

@@ -59,7 +59,7 @@ impl SiteRules {
         let sites = |(kind, (rule, condition, _)): (u8, &(Rule, Condition, usize))| {
             let condition = condition.within(survey);
             let excluded = Region::clip(&self.exclude, span, 2.0 * span.step_m);
-            let chance = |index: usize| {
+            let weight_and_paint = |index: usize| {
                 let mut site = site(
                     span,
                     index % SAMPLES_SIDE,
@@ -72,28 +72,27 @@ impl SiteRules {
                     && survey.is_clear(index, span.step_m as f32 * std::f32::consts::FRAC_1_SQRT_2)
                     && !is_rock(index)
                     && excluded.coverage(site.point_m) == 0.0;
-                let belongs = free && strictly_meets(rule, &site) && condition.encloses(&site);
+                let belongs = strictly_meets(rule, &site) && condition.encloses(&site);
                 let weight = if belongs {
                     condition.unpainted(&site)
                 } else {
                     0.0
                 };
-                unorm(if free {
-                    painted(weight, condition.paint(&site))
-                } else {
-                    0.0
-                })
+                free.then(|| (weight, condition.paint(&site)))
             };
-            let corners: Vec<u8> = (0..SAMPLES_SIDE * SAMPLES_SIDE).map(chance).collect();
+            let corners = Vec::from_iter((0..SAMPLES_SIDE * SAMPLES_SIDE).map(weight_and_paint));
             // A cell is only as good as its worst corner, so that no copy strays over a border.
-            let chances = Box::new(std::array::from_fn(|cell| {
-                let corner = cell / CHUNK_CELLS * SAMPLES_SIDE + cell % CHUNK_CELLS;
-                [1, SAMPLES_SIDE, SAMPLES_SIDE + 1]
-                    .iter()
-                    .fold(corners[corner], |least, step| {
-                        least.min(corners[corner + step])
-                    })
-            }));
+            // Paint has no such border, and its mean keeps a stroke as wide as it was drawn.
+            let chance = |cell: usize| {
+                let first = cell / CHUNK_CELLS * SAMPLES_SIDE + cell % CHUNK_CELLS;
+                let (mut least, mut mean_paint) = (1.0_f32, 0.0);
+                for step in [0, 1, SAMPLES_SIDE, SAMPLES_SIDE + 1] {
+                    let (weight, paint) = corners[first + step]?;
+                    (least, mean_paint) = (least.min(weight), mean_paint + paint / 4.0);
+                }
+                Some(unorm(painted(least, mean_paint)))
+            };
+            let chances = Box::new(std::array::from_fn(|cell| chance(cell).unwrap_or(0)));
             Sites { kind, chances }
         };
         kinds
