@@ -25,6 +25,19 @@ vec2 candidate_in(vec2 corner, ivec2 offset, uint spacing_steps, uint hash) {
     return corner + vec2(offset * int(spacing_steps) + jitter_steps) / SCATTER_STEPS_PER_M;
 }
 
+// Copies differ in brightness, and in warmth: more red and less blue. Plants differ more than stones, and
+// a few of them are pale and grey, as a willow is, or yellowing.
+vec3 own_tint(vec4 draws, bool is_plant) {
+    const vec2 STONE_BRIGHTNESS = vec2(0.8, 1.15), PLANT_BRIGHTNESS = vec2(0.62, 1.25);
+    const float STONE_WARMTH = 0.08, PLANT_WARMTH = 0.35, BLUE_PER_RED = 0.5;
+    const vec3 PALE = vec3(1.3, 1.2, 1.9), YELLOWING = vec3(1.5, 1.25, 0.9);
+    const float PALE_SHARE = 0.25, YELLOWING_SHARE = 0.15;
+    float warmth = (draws.y - 0.5) * (is_plant ? PLANT_WARMTH : STONE_WARMTH);
+    vec3 tint = within(is_plant ? PLANT_BRIGHTNESS : STONE_BRIGHTNESS, draws.x) * vec3(1.0 + warmth, 1.0, 1.0 - BLUE_PER_RED * warmth);
+    if (!is_plant) return tint;
+    return mix(mix(tint, PALE, ramp(PALE_SHARE, 0.0, draws.z)), YELLOWING, ramp(1.0 - YELLOWING_SHARE, 1.0, draws.z));
+}
+
 // `normal` is the ground's, and `turn` a share of a whole one.
 Instance stand_copy(CopyKind kind, vec2 point, vec3 normal, float scale, float turn, uint hash) {
     vec4 looks = next_unit4(hash);
@@ -40,14 +53,7 @@ Instance stand_copy(CopyKind kind, vec2 point, vec3 normal, float scale, float t
     vec4 sphere = variants[instance.variant].sphere * scale;
     instance.sphere = vec4(instance.position + rotate(instance.rotation, sphere.xyz), sphere.w * (1.0 + SWAY_ROOM * kind.sway));
 
-    // Copies differ in brightness, and in warmth: more red and less blue. Plants differ more than stones.
-    const vec2 BRIGHTNESS = vec2(0.8, 1.15);
-    const float PLANT_WARMTH = 0.35;
-    const float STONE_WARMTH = 0.08;
-    const float BLUE_PER_RED = 0.5;
-    vec4 tones = next_unit4(hash);
-    float warmth = (tones.y - 0.5) * (kind.sway > 0.0 ? PLANT_WARMTH : STONE_WARMTH);
-    instance.tint = kind.tint * mix(BRIGHTNESS.x, BRIGHTNESS.y, tones.x) * vec3(1.0 + warmth, 1.0, 1.0 - BLUE_PER_RED * warmth);
+    instance.tint = kind.tint * own_tint(next_unit4(hash), kind.sway > 0.0);
     instance.material = kind.material;
     instance.sway = kind.sway;
     instance.phase = looks.w;

@@ -35,7 +35,8 @@ Surface impostor_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, out F
     surface.transmittance = leaf_transmittance(surface.albedo, is_leaf ? variants[impostor_variant(impostor)].translucency : 0.0);
     surface.gloss = CROWN_GLOSS;
     float openness = mix(MEAN_OPENNESS, unpackUnorm4x8(texel.y).w, own);
-    surface.occlusion = hollow_light(openness);
+    surface.occlusion = crown_light(openness);
+    if (is_leaf) blend_leaves(surface, 1.0);
 
     // The sun fades over this share of the radius. The two pictures are turned to face their views, and
     // disagree by up to half of that.

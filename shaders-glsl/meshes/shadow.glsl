@@ -56,7 +56,7 @@ float mesh_sunlight(Surface surface, Footing footing, float sun_rise, float hot,
         }
     }
     // Leaves pass light on from one to the next, so a crown's shade is never complete.
-    const float SCATTERED = 0.13;
+    const float SCATTERED = 0.06;
     return mix(light * footing.own_sunlight, 1.0, footing.softness_m > 0.0 ? SCATTERED * surface.occlusion * open : 0.0);
 }
 

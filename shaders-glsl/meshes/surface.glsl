@@ -209,11 +209,16 @@ Surface mesh_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, float foo
     }
     if (has_mesh_material) {
         apply_mesh_material(surface, f, to_eye, footprint_m);
-        // From where a pixel is as wide as a leaf, to where the impostor takes over.
-        const vec2 UNRESOLVED_M = vec2(0.015, 0.07);
-        if (f.mesh_material.translucency > 0.0) footing.own_sunlight = mix(1.0, crown_sunlight(color_openness.a), ramp(UNRESOLVED_M.x, UNRESOLVED_M.y, footprint_m));
         surface.albedo = mix(min(surface.albedo * tint, MAX_MATERIAL_ALBEDO), covered.albedo, foot * foot);
         surface.transmittance = leaf_transmittance(surface.albedo, f.mesh_material.translucency);
+        // From where a pixel is as wide as a leaf, to where the impostor takes over.
+        const vec2 UNRESOLVED_M = vec2(0.015, 0.07);
+        float unresolved = ramp(UNRESOLVED_M.x, UNRESOLVED_M.y, footprint_m);
+        if (f.instance.sway > 0.0) surface.occlusion = mix(surface.occlusion, crown_light(color_openness.a), unresolved);
+        if (f.mesh_material.translucency > 0.0) {
+            footing.own_sunlight = mix(1.0, crown_sunlight(color_openness.a), unresolved);
+            blend_leaves(surface, unresolved);
+        }
         return surface;
     }
     add_grain(covered, is_volume ? f.a.normal_material >> 24 : f.instance.material, f.normal, footprint_m);

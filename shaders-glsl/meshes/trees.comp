@@ -75,6 +75,9 @@ void main() {
         copies.first_variant++;
         copies.variant_count = 1u;
     }
+    // At its edge many are young, and so close it down to the ground.
+    const float YOUNG_SHARE = 0.6, YOUNGEST = 0.3;
+    presence *= mix(YOUNGEST, 1.0, saturate(inside + next_unit4(hash).x / YOUNG_SHARE));
     float taller = wider > 1.0 ? heightening(point, wider) : 1.0;
     Instance instance = stand_copy(copies, point, UP, within(copies.scale, age) * presence * taller, draws.w, hash);
     // One that stands for several has their mean colour.

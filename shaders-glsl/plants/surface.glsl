@@ -104,16 +104,18 @@ float withering(OrganShape shape, OrganPoint point, float age, float dryness, fl
 // Specks of rust and insect damage, which spread as a leaf ages, and its crumpling, which breaks its
 // highlight into glints. Between its ribs, streaks of it yellow sooner than the rest.
 void apply_blemishes(inout Surface surface, OrganShape shape, OrganPoint point, vec2 offset, float age) {
-    const vec2 REPEATS_PER_M = vec2(30.0, 13.0);  // across and along
+    const vec2 REPEATS_PER_M = vec2(55.0, 24.0);  // across and along
     const vec3 RUST = vec3(0.1, 0.07, 0.028);
     // The noise above which a leaf is specked when it is young, and how much lower that is when old.
     const float CLEAN = 0.78, PER_AGE = 0.27, SPECK_EDGE = 0.06;
     const float MOTTLE = 1.0, CRUMPLE = 1.2, LEAST_RUFFLE = 0.15;
     const vec2 STREAKS_PER_M = vec2(22.0, 0.45);
-    const vec3 STREAK = vec3(0.75, 0.45, 0.3);
+    const vec3 STREAK = vec3(0.5, 0.3, 0.2);
+    const float BROAD_STREAKS = 0.25;  // a broad leaf has this share of a grass's
     vec2 at_m = vec2(point.across * shape.organ.half_width_m, point.row.along * shape.organ.length_m);
     vec3 noise = filtered_noise(offset + at_m * REPEATS_PER_M, REPEATS_PER_M.x * 2.0 * shape.organ.half_width_m / shape.width_px).rgb;
     float streak = filtered_noise(offset.yx + at_m * STREAKS_PER_M, STREAKS_PER_M.x * 2.0 * shape.organ.half_width_m / shape.width_px).a - 0.5;
+    if ((shape.organ.part & PART_IS_CUT) != 0u) streak *= BROAD_STREAKS;
     surface.albedo *= 1.0 + MOTTLE * (noise.g - 0.5) + STREAK * (streak * shape.relief * (0.6 + max(age, 0.0)));
     surface.albedo = mix(surface.albedo, RUST, shape.relief * ramp(0.0, SPECK_EDGE, noise.r - CLEAN + PER_AGE * age));
     surface.normal = normalize(surface.normal + (direction_of(point.row.half_side) * (noise.b - 0.5) + point.row.tangent * (noise.g - 0.5)) * (CRUMPLE * shape.relief * sqrt(max(shape.ruffle, LEAST_RUFFLE))));
@@ -177,6 +179,10 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
         if (build.form == FORM_LEAF) dead = fract(draws.x + draws.z) < parched_share(plant.dryness) ? 1.0 : withering(shape, point, age, plant.dryness, blotch);
     } else {
         surface.albedo *= dryness_tint(HEAD_DRYING * plant.dryness) * (1.0 + HEAD_SHADE * (fract(7.0 * plant.facing) - 0.5));
+        // The sun has bleached the petals of some plants, by up to this much.
+        const float BLEACHED = 0.14, BLEACHED_SHARE = 0.3;
+        float bleached = build.form == FORM_LEAF ? BLEACHED * ramp(1.0 - BLEACHED_SHARE, 1.0, fract(19.0 * plant.facing)) : 0.0;
+        surface.albedo = mix(surface.albedo, vec3(max(surface.albedo.r, max(surface.albedo.g, surface.albedo.b))), bleached);
     }
     if (is_foliage) dead = mix(saturate(species[kind].dead + parched_share(plant.dryness)), dead, whole);
     // Straw weathers from pale gold to grey-brown.

@@ -3,6 +3,7 @@
 #define SHADING_LIGHTING
 
 #include "shading/far_field.glsl"
+#include "shading/far_tufts.glsl"
 #include "shading/light_visibility.glsl"
 
 float leaf_width_px(Hit hit) { return within(species[hit.canopy.dominant].width_m, 0.5) / hit.footprint_m; }
@@ -58,6 +59,9 @@ vec3 light_hit(Hit hit) {
         if (max(far_share, averaged) > LEAST_SHARE) {
             Foliage foliage = foliage_at(hit);
             far = far_field(foliage, hit.ground_normal, hit.canopy, hit.to_eye, sunlight, reaching.sky_outside * reaching.sky_tint);
+            if (hit.kind == KIND_TERRAIN && is_plant_species(hit.canopy.dominant)) {
+                far *= tuft_shading(hit.canopy.dominant, hit.canopy.point, hit.ground_normal, hit.to_eye, hit.footprint_m);
+            }
             sun = mix(sun, foliage.sun_response, averaged);
             sky = mix(sky, foliage.sky_response, averaged);
         } else {
@@ -65,6 +69,12 @@ vec3 light_hit(Hit hit) {
         }
     }
     vec3 ambient = max(sky * reaching.sky * reaching.sky_tint + bounce_response(surface, reaching.bounce), 0.0);
+    // A petal looks at the rest of its flower, whose light deepens its colour and fills its shade.
+    if (is_plant && hit.is_head && hit.organ.form == FORM_LEAF) {
+        const float OWN_FLOWER = 0.11;
+        vec3 on_flower = sunlight * ((reaching.sky + reaching.sun) * 0.5 / PI) + ambient_light(UP) * reaching.sky;
+        ambient += OWN_FLOWER * surface.albedo * (surface.albedo + surface.transmittance) * on_flower;
+    }
     // What a clod shades looks at lit ones, over about this share of its view.
     const float LIT_NEIGHBOURS = 0.3;
     if (surface.sunlight < 1.0) ambient += surface.albedo * surface.albedo * sunlight * ((1.0 - surface.sunlight) * LIT_NEIGHBOURS / PI);

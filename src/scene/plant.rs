@@ -78,6 +78,10 @@ table! {
         jitter: f32 = 25.0,
         /// Whether length and tilt fall from their most to their least along the part that bears it.
         graded: bool = false,
+        /// How alike in size, tilt and curve those on one bearer are, from 0 to 1. Near 1, a flower's
+        /// petals make one cup, and it is the flowers that differ.
+        #[schemars(range(min = 0.0, max = 1.0))]
+        alike: f32 = 0.0,
         /// Its length, in metres.
         #[schemars(inner(range(min = 0.0005, max = 5.0)))]
         length: [f32; 2] = [0.1, 0.3],

@@ -64,6 +64,28 @@ struct Turns {
     wander: [f32; 2],
 }
 
+/// What the organs on one bearer share, as far as they are `alike`. Each is a draw from 0 to 1.
+#[derive(Clone, Copy)]
+struct Kin {
+    size: f32,
+    tilt: f32,
+    bend: f32,
+    droop: f32,
+}
+
+impl Kin {
+    fn new(seed: u32) -> Self {
+        let mut rng = Rng(seed);
+        let [size, tilt, bend, droop] = std::array::from_fn(|_| rng.unit());
+        Self {
+            size,
+            tilt,
+            bend,
+            droop,
+        }
+    }
+}
+
 struct Grower<'a> {
     species: &'a Species,
     rng: Rng,
@@ -91,6 +113,7 @@ impl Grower<'_> {
     /// Grows all that the part `name` bears on one of its organs, which is in `pieces`.
     fn bear(&mut self, name: Option<&String>, pieces: &[Organ]) {
         let (stage, species) = (self.rng.unit(), self.species);
+        let kin = Kin::new(stage.to_bits());
         let is_dead = pieces.first().is_some_and(|it| it.age == 1.0);
         for (index, (own_name, part)) in species.parts.iter().enumerate() {
             if part.on.as_ref() != name || !(part.stage[0]..part.stage[1]).contains(&stage) {
@@ -106,9 +129,9 @@ impl Grower<'_> {
                     + place as f32 * step
                     + self.rng.signed() * part.jitter.to_radians();
                 let is_dead = is_dead || self.rng.unit() < part.dead;
-                let socket = self.socket(part, pieces, along, bearing, is_dead);
+                let socket = self.socket(part, pieces, (along, kin), bearing, is_dead);
                 let first = self.organs.len();
-                self.grow(index, socket, along, is_dead);
+                self.grow(index, socket, (along, kin), is_dead);
                 let own = self.organs[first..].to_vec();
                 self.bear(Some(own_name), &own);
             }
@@ -130,7 +153,7 @@ impl Grower<'_> {
         &mut self,
         part: &Part,
         bearer: &[Organ],
-        along: f32,
+        (along, kin): (f32, Kin),
         bearing: f32,
         is_dead: bool,
     ) -> Socket {
@@ -144,7 +167,7 @@ impl Grower<'_> {
             }
         };
         let outward = Quat::from_axis_angle(axis, bearing) * square_to(across, axis);
-        let mut grade = self.grade(part, along);
+        let mut grade = self.grade(part, along).lerp(kin.tilt, part.alike);
         let mut offset = outward;
         if bearer.is_empty() {
             // A tuft's shoots fill a disc. The outer ones lean out the most, though not straight out.
@@ -167,9 +190,9 @@ impl Grower<'_> {
     }
 
     /// Adds one organ, or two if it is kinked.
-    fn grow(&mut self, index: usize, socket: Socket, along: f32, is_dead: bool) {
+    fn grow(&mut self, index: usize, socket: Socket, (along, kin): (f32, Kin), is_dead: bool) {
         let part = &self.species.parts[index];
-        let size = self.grade(part, along);
+        let size = self.grade(part, along).lerp(kin.size, part.alike);
         self.counts[index] += 1;
         let rng = &mut self.rng;
         let (is_limp, is_torn) = (is_dead && part.form == Form::Leaf, rng.unit() < part.torn);
@@ -183,11 +206,13 @@ impl Grower<'_> {
             };
         let twist = twist.copysign(rng.signed());
         // The longer ones are wider, and hang lower.
-        let with_size =
-            |rng: &mut Rng, [least, most]: [f32; 2]| least.lerp(most, size.lerp(rng.unit(), 0.6));
+        let with_size = |rng: &mut Rng, [least, most]: [f32; 2], shared: f32| {
+            least.lerp(most, size.lerp(rng.unit(), 0.6).lerp(shared, part.alike))
+        };
+        let bend = rng.unit().lerp(kin.bend, part.alike);
         let turns = Turns {
-            bend: rng.angle(part.bend),
-            droop: with_size(rng, part.droop).to_radians(),
+            bend: part.bend[0].lerp(part.bend[1], bend).to_radians(),
+            droop: with_size(rng, part.droop, kin.droop).to_radians(),
             wander: [0.5 * rng.signed(), rng.signed()].map(|it| it * part.wander.to_radians()),
         };
         let whole = Organ {
@@ -198,7 +223,7 @@ impl Grower<'_> {
             twist: [roll, roll + twist],
             span: [0.0, keeps],
             length_m: part.length[0].lerp(part.length[1], size) / keeps,
-            width_m: with_size(rng, part.width) * if is_limp { DEAD_WIDTH } else { 1.0 },
+            width_m: with_size(rng, part.width, kin.size) * if is_limp { DEAD_WIDTH } else { 1.0 },
             fold: rng.angle(part.fold),
             is_torn,
             age: if is_dead {

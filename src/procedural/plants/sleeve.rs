@@ -9,6 +9,8 @@ use crate::scene::{Form, Part};
 
 /// Organs have half merged when the least width that can be drawn is this share of their length.
 const MERGING_SHARE: f32 = 0.45;
+/// Hairs would be dashes by then, and so have half merged when it is this many times their width.
+const MERGING_WIDTHS: f32 = 6.0;
 /// They merge between that width divided by this and multiplied by it.
 pub(crate) const MERGE_BAND: f32 = 1.4;
 /// Only so many organs merge, and only if they stand along this many of their own lengths.
@@ -27,7 +29,7 @@ pub fn merge(bearer: &Organ, part: &Part, borne: &mut [Organ]) -> Option<Organ> 
     if !is_rod || part.form == Form::Leaf || borne.iter().any(|it| it.part != first.part) {
         return None;
     }
-    let merge_m = MERGING_SHARE * length_m;
+    let merge_m = (MERGING_SHARE * length_m).min(MERGING_WIDTHS * mean(part.width));
     let mut area_m2 = 0.0;
     for organ in borne {
         organ.merge_m = merge_m;

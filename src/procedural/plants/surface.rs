@@ -177,7 +177,7 @@ fn veins(part: &Part, across: f32, along: f32, noise: impl Fn(f64, f64) -> f32) 
                 } else {
                     2.6
                 };
-            0.3 * lines(ribs, 0.3) - 0.1
+            0.18 * lines(ribs, 0.3) - 0.065
                 + 0.5 * midrib
                 + 0.24 * noise(16.0, 2.0)
                 + 0.1 * noise(16.0, 64.0)

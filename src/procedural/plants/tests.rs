@@ -82,6 +82,26 @@ fn a_stem_bears_one_stage_of_life_at_its_tip() {
 }
 
 #[test]
+fn petals_that_are_alike_match_within_a_flower_and_differ_between_flowers() {
+    let lengths_m = |alike: f32| {
+        let petal = format!("on = 'stem', count = 5, length = [0.02, 0.04], alike = {alike}");
+        let parts = format!("parts.stem.form = 'stem'\nparts.petal = {{ {petal} }}");
+        let of_flower = |organs: &Vec<Organ>| {
+            let petals = organs.iter().filter(|it| it.part == 1);
+            Vec::from_iter(petals.map(|it| it.length_m))
+        };
+        let flora = flora(&species("test", &parts));
+        Vec::from_iter(flora.specimens.iter().map(of_flower))
+    };
+    let range_m = |all: &[f32]| {
+        all.iter().copied().fold(0.0, f32::max) - all.iter().copied().fold(1.0, f32::min)
+    };
+    assert!(lengths_m(0.0).iter().any(|it| range_m(it) > 0.01));
+    assert!(lengths_m(0.9).iter().all(|it| range_m(it) < 0.0021));
+    assert!(range_m(&lengths_m(0.9).concat()) > 0.014);
+}
+
+#[test]
 fn the_summary_has_the_area_and_the_colour_of_the_parts() {
     let parts = "
         parts.leaf = { count = [10, 10], length = [0.2, 0.2], width = [0.01, 0.01], taper = 0 }

@@ -89,8 +89,8 @@ pub const OAK: Species = Species {
         form([15.5, 10.5, 0.38], [0.33, 0.5, -0.04], 1, 0, COOL),
         // Forked and lopsided.
         form([13.0, 12.5, 0.45], [0.2, 0.4, 0.17], 2, 0, WARM),
-        // Old and stag-headed.
-        form([12.0, 12.5, 0.58], [0.18, 0.35, -0.07], 1, 4, DARK),
+        // Old, with a dead limb.
+        form([12.0, 12.5, 0.58], [0.18, 0.35, -0.07], 1, 1, DARK),
     ],
 };
 
