@@ -60,7 +60,7 @@ vec3 organ_normal(OrganShape shape, OrganPoint point, vec3 to_eye, float resolve
 
 // Multiplies its colour by its texture, and raises its veins.
 void apply_texture(inout Surface surface, OrganShape shape, OrganPoint point) {
-    const float BUMP = 0.8;
+    const float BUMP = 0.45;
     float layer = organ_layer(shape.organ);
     if (layer == 0.0 || shape.width_px < CARVED_PX.x) return;
     float mip = log2(float(textureSize(part_textures, 0).x) / (1.5 * shape.width_px));

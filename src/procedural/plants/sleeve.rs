@@ -10,7 +10,7 @@ use crate::scene::{Form, Part};
 /// Organs have half merged when the least width that can be drawn is this share of their length.
 const MERGING_SHARE: f32 = 0.45;
 /// Hairs would be dashes by then, and so have half merged when it is this many times their width.
-const MERGING_WIDTHS: f32 = 6.0;
+const MERGING_WIDTHS: f32 = 4.5;
 /// They merge between that width divided by this and multiplied by it.
 pub(crate) const MERGE_BAND: f32 = 1.4;
 /// Only so many organs merge, and only if they stand along this many of their own lengths.

@@ -186,7 +186,7 @@ fn veins(part: &Part, across: f32, along: f32, noise: impl Fn(f64, f64) -> f32) 
             let sweep = 9.0 * along - 2.2 * across.abs().powf(0.8)
                 + 0.25 * across.signum()
                 + 0.2 * noise(4.0, 8.0);
-            (0.3 * lines(sweep, 0.1) * (1.0 - 0.6 * across.abs())).max(0.75 * midrib)
+            (0.2 * lines(sweep, 0.1) * (1.0 - 0.6 * across.abs())).max(0.75 * midrib)
                 + 0.07 * noise(32.0, 64.0)
         }
         Veins::Florets => 0.7 * noise(16.0, 16.0),
