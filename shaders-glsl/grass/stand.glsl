@@ -31,10 +31,15 @@ vec3 site_noise(vec2 point, float footprint_m, vec2 turn, float period_m) {
 
 // `point` is as for `clump_at`, and `footprint_m` is a pixel's width there, or 0.
 Site site_at(vec2 point, float footprint_m) {
+    // Far off, tufts hide the ground behind them, and with it the pattern's finer part. These are the pixels' widths
+    // over which that sets in, and how much wider the filter then is.
+    const vec2 HIDDEN_FOOTPRINT_M = vec2(0.1, 0.5);
+    const float HIDDEN_WIDENING = 3.0;
+    float filter_m = footprint_m * mix(1.0, HIDDEN_WIDENING, ramp(HIDDEN_FOOTPRINT_M.x, HIDDEN_FOOTPRINT_M.y, footprint_m));
     // Tufts, dung and mole hills; the spread of one clone; and the lie of the soil.
-    vec3 fine = site_noise(point, footprint_m, vec2(2.0, 1.0), 8.0);
-    vec3 middle = site_noise(point, footprint_m, vec2(3.0, -2.0), 64.0);
-    vec3 broad = site_noise(point, footprint_m, vec2(1.0, 2.0), 256.0);
+    vec3 fine = site_noise(point, filter_m, vec2(2.0, 1.0), 8.0);
+    vec3 middle = site_noise(point, filter_m, vec2(3.0, -2.0), 64.0);
+    vec3 broad = site_noise(point, filter_m, vec2(1.0, 2.0), 256.0);
     // Where richness passes these, cattle leave the grass and it stands in rank tufts.
     const vec2 RANK = vec2(1.2, 2.2);
     const vec2 MATTED = vec2(0.7, 1.9);

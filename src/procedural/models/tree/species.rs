@@ -339,13 +339,13 @@ pub const HAWTHORN: Species = Species {
         fork_deg: 50.0,
         crook: 0.4,
         arch: 0.1,
-        point: 0.45,
-        lobe_m: 0.48,
-        lobe_aspect: 0.9,
-        fill: 0.85,
-        shoots: 10.0,
+        point: 0.55,
+        lobe_m: 0.6,
+        lobe_aspect: 0.85,
+        fill: 0.6,
+        shoots: 19.0,
         sprays: 6,
-        rise: 0.1,
+        rise: 0.35,
         hanging: 0.0,
         stubs: 0,
     }),
@@ -373,13 +373,13 @@ pub const HAWTHORN: Species = Species {
     },
     forms: [
         // Round.
-        form([3.5, 4.2, 0.1], [0.0, 0.25, 0.0], 3, 0, PLAIN),
+        form([3.5, 4.6, 0.1], [0.0, 0.12, 0.12], 3, 0, PLAIN),
         // Tall.
-        form([4.2, 3.6, 0.1], [0.0, 0.4, 0.05], 2, 0, COOL),
+        form([4.8, 3.5, 0.1], [0.0, 0.2, 0.1], 2, 0, COOL),
         // Low and spreading.
-        form([2.9, 4.6, 0.1], [0.0, 0.2, -0.05], 4, 0, WARM),
+        form([2.6, 5.2, 0.1], [0.0, 0.1, -0.15], 4, 0, WARM),
         // Swept by the wind.
-        form([3.6, 3.9, 0.11], [0.0, 0.35, 0.22], 2, 2, DARK),
+        form([3.6, 3.9, 0.11], [0.0, 0.2, 0.3], 2, 1, DARK),
     ],
 };
 
