@@ -24,11 +24,13 @@ vec4 mean_leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {
     // Bends and twists within a pixel add this to the roughness, and this much of it hides a grazing highlight.
     const float BENDS = 0.036, MASKING = 0.58;
     const float LEAST_SINE = 0.1;
+    // A leaf that is seen against the sun is shaded by its own folds and its tuft, and passes on this share.
+    const float THROUGH = 1.0;
     vec2 along = vec2(dot(tangent, frame.sun), dot(tangent, to_eye));
     vec2 across = sqrt(max(1.0 - along * along, square(LEAST_SINE)));
     float cosine = clamp((dot(frame.sun, to_eye) - along.x * along.y) / (across.x * across.y), -1.0, 1.0);
     float through = 0.25 * (sqrt(1.0 - cosine * cosine) - acos(cosine) * cosine);
-    vec3 diffuse = (surface.albedo * (through + 0.25 * PI * cosine) + surface.transmittance * through) * (across.x / PI);
+    vec3 diffuse = (surface.albedo * (through + 0.25 * PI * cosine) + surface.transmittance * (THROUGH * through)) * (across.x / PI);
 
     float alpha = square(1.0 - surface.gloss) + BENDS;
     vec3 halfway = direction_of(to_eye + frame.sun);

@@ -120,6 +120,8 @@ fn assert_stands_in_grass(rig: &mut Rig, path: &Path) {
 
     let eye = camera.position;
     check("eye height", eye.y - rig.ground(eye.xz()), 1.0..2.4);
+    let underfoot = rig.world().query(eye.x, eye.z, 0.0).unwrap();
+    assert!(underfoot.grass_height_m > 0.05, "{name}: {underfoot:?}");
     let plants = pixels.iter().filter(|pixel| pixel.is(KIND_PLANT));
     let mut near = plants.filter_map(|it| it.position);
     assert!(near.any(|it| it.xz().distance(eye.xz()) < 4.0), "{name}");
