@@ -23,21 +23,21 @@ float cuticle_specular(Surface surface, vec3 to_eye) { return CUTICLE_SHINE * sp
 vec4 mean_leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {
     // Bends and twists within a pixel add this to the roughness, and this much of it hides a grazing highlight.
     const float BENDS = 0.036, MASKING = 0.58;
+    // The share of it that gets past their neighbours, as the brightest highlights graze the canopy.
+    const float MEAN_SHINE = 0.556;
     const float LEAST_SINE = 0.1;
-    // A leaf that is seen against the sun is shaded by its own folds and its tuft, and passes on this share.
-    const float THROUGH = 1.0;
     vec2 along = vec2(dot(tangent, frame.sun), dot(tangent, to_eye));
     vec2 across = sqrt(max(1.0 - along * along, square(LEAST_SINE)));
     float cosine = clamp((dot(frame.sun, to_eye) - along.x * along.y) / (across.x * across.y), -1.0, 1.0);
     float through = 0.25 * (sqrt(1.0 - cosine * cosine) - acos(cosine) * cosine);
-    vec3 diffuse = (surface.albedo * (through + 0.25 * PI * cosine) + surface.transmittance * (THROUGH * through)) * (across.x / PI);
+    vec3 diffuse = (surface.albedo * (through + 0.25 * PI * cosine) + surface.transmittance * through) * (across.x / PI);
 
     float alpha = square(1.0 - surface.gloss) + BENDS;
     vec3 halfway = direction_of(to_eye + frame.sun);
     // GGX's distribution of slopes along the leaf, whatever they are across it.
     float slopes = 0.5 * square(alpha) * pow(mix(square(alpha), 1.0, square(dot(halfway, tangent))), -1.5);
     float face_on = sqrt(0.5 + 0.5 * cosine);
-    return vec4(diffuse, CUTICLE_SHINE * slopes * fresnel(dot(to_eye, halfway), 1.0) * face_on / ((face_on + MASKING * alpha) * 8.0 * across.y));
+    return vec4(diffuse, MEAN_SHINE * slopes * fresnel(dot(to_eye, halfway), 1.0) * face_on / ((face_on + MASKING * alpha) * 8.0 * across.y));
 }
 
 vec3 leaf_response(Surface surface, OrganBuild build, vec3 to_eye) {
