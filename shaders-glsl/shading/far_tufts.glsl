@@ -29,6 +29,8 @@ float tuft_shading(uint kind, vec2 local, vec3 ground_normal, vec3 to_eye, float
     const float PERIOD_HEIGHTS = 14.0, UPRIGHT = 1.3;
     // The contrast of tufts in any stand and in an uneven one, and that of single plants.
     const float TUFTS = 0.04, PER_UNEVEN = 0.07, PLANTS = 0.17;
+    // Against the sun their lit sides are hidden, and they lose this much of it.
+    const float BACKLIT_LOSS = 0.3;
     // The two sets of slices share the bearings whose squared cosine is in this range.
     const vec2 DIAGONAL = vec2(0.4, 0.6);
     float rise = max(dot(to_eye, ground_normal), LEAST_RISE);
@@ -48,7 +50,7 @@ float tuft_shading(uint kind, vec2 local, vec3 ground_normal, vec3 to_eye, float
         if (along_x < 1.0) relief += sqrt(share * (1.0 - along_x)) * slice_relief(point.yx, to_eye.zx, rise, whole, period_m, footprint_m);
     }
     float contrast = dot(relief, vec2(TUFTS + PER_UNEVEN * species[kind].uneven, PLANTS)) * fade_out(SHOWN_RISE.x, SHOWN_RISE.y, rise);
-    return 1.0 + clamp(contrast, -0.8, 0.8);
+    return 1.0 + clamp(contrast * (1.0 - BACKLIT_LOSS * saturate(-dot(to_eye, frame.sun))), -0.8, 0.8);
 }
 
 #endif

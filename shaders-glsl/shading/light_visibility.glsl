@@ -96,7 +96,8 @@ float own_light(Hit hit) {
     const float CLEAR_SHARE = 0.361;
     if (!HAS_PLANTS || hit.kind != KIND_PLANT) return 1.0;
     // With the sun behind the eye, the leaves that are seen are the lit ones, which coarse maps cannot tell.
-    float own = hit.organ.whole * mix(hit.organ.whole, 1.0, hot_spot(hit.to_eye));
+    const float HOT_OWN = 1.0;
+    float own = hit.organ.whole * mix(HOT_OWN * hit.organ.whole, 1.0, hot_spot(hit.to_eye));
     return mix(own, 1.0, CLEAR_SHARE * ramp(CLEAR_TOPS.x, CLEAR_TOPS.y, hit.surface.height_m / (hit.canopy.top_m + 0.01)));
 }
 

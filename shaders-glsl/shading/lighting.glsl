@@ -58,10 +58,12 @@ vec3 light_hit(Hit hit) {
                        ? MAX_AVERAGING * fade_out(AVERAGED_PX.x, AVERAGED_PX.y, leaf_width_px(hit)) : 0.0;
         if (max(far_share, averaged) > LEAST_SHARE) {
             Foliage foliage = foliage_at(hit);
-            far = far_field(foliage, hit.ground_normal, hit.canopy, hit.to_eye, sunlight, reaching.sky_outside * reaching.sky_tint);
-            if (hit.kind == KIND_TERRAIN && is_plant_species(hit.canopy.dominant)) {
-                far *= tuft_shading(hit.canopy.dominant, hit.canopy.point, hit.ground_normal, hit.to_eye, hit.footprint_m);
-            }
+            // The sky lights tufts from all sides, and gives them this share of the contrast that the sun does.
+            const float TUFTS_IN_SKY = 0.5;
+            float tufts = hit.kind == KIND_TERRAIN && is_plant_species(hit.canopy.dominant)
+                        ? tuft_shading(hit.canopy.dominant, hit.canopy.point, hit.ground_normal, hit.to_eye, hit.footprint_m) : 1.0;
+            far = far_field(foliage, hit.ground_normal, hit.canopy, hit.to_eye, sunlight * tufts,
+                            reaching.sky_outside * reaching.sky_tint * mix(1.0, tufts, TUFTS_IN_SKY));
             sun = mix(sun, foliage.sun_response, averaged);
             sky = mix(sky, foliage.sky_response, averaged);
         } else {
