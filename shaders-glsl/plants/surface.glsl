@@ -145,9 +145,9 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
     vec3 above_root = position - plant.root;
     Surface surface = plain_surface(position, organ_normal(shape, point, to_eye, shape.relief), max(above_root.y - dot(plant.slope, above_root.xz), 0.0));
     vec3 rest = organ_center(shape, within(shape.piece, point.t), along);
-    // The mean of n organs varies by about one's spread over the root of n. Up to a few are still seen as one.
-    const float AVERAGING_POWER = 0.486, SEEN_AS_ONE = 1.0;
-    float whole = pow(min(SEEN_AS_ONE * organ.half_width_m * plant.scale / shape.half_width_m, 1.0), AVERAGING_POWER);
+    // The mean of n organs varies by about one's spread over the root of n.
+    const float AVERAGING_POWER = 0.573;
+    float whole = pow(min(organ.half_width_m * plant.scale / shape.half_width_m, 1.0), AVERAGING_POWER);
     build = OrganBuild(organ_form(organ), point.row.tangent, part.fineness, 0.5, whole, shape.relief, upright_point(shape.stance, rest) + (position - point.row.center));
     vec3 quiver = (flutter_of(plant, organ, frame.previous_wind) - shape.flutter) * (along * along);
     surface.previous_position += posed_point(stance_of(plant, plant.previous_push), rest + quiver) - posed_point(shape.stance, rest);

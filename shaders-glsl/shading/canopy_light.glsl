@@ -74,7 +74,7 @@ const float DEEPEST_GAP = 2.5;
 
 // The same share for the sun, which gets down the gaps less well from overhead, past arching leaves.
 float plant_shading(float sun_rise) {
-    const vec2 LEVEL_AND_OVERHEAD = vec2(1.179, 1.646);
+    const vec2 LEVEL_AND_OVERHEAD = vec2(1.556, 1.267);
     return within(LEVEL_AND_OVERHEAD, square(saturate(sun_rise)));
 }
 

@@ -50,7 +50,7 @@ Surface mean_leaf(Canopy canopy, Clump clump, float view_depth) {
         const float WEATHERED = 0.8;
         leaf.albedo = mix(leaf.albedo, species[kind].aged_color * (WEATHERED * canopy.plants.leaf_area), parched_share(plant_dryness(kind, canopy.plants.site)));
         // Veins, streaks and withered tips make organs a little paler than their species' colours.
-        const vec3 PALER = vec3(1.074, 1.109, 1.0), BLUER = vec3(0.0, 0.0, 0.03);
+        const vec3 PALER = vec3(1.16, 1.142, 1.0), BLUER = vec3(0.0, 0.0, 0.0381);
         leaf.albedo = leaf.albedo * PALER + BLUER * canopy.plants.leaf_area;
         leaf.transmittance = foliage_transmittance(leaf.albedo, species[kind].translucency);
         // A few stand-ins have to spread their highlights as widely as all the leaves do.
@@ -109,7 +109,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
     if (is_plant) {
         push += site_lean(kind, canopy.plants.site, position.xz, footprint_m);
         // This multiplies the contrast between plants' clumps.
-        const float CLUMP_CONTRAST = 1.137;
+        const float CLUMP_CONTRAST = 0.637;
         prominence = mix(vec2(1.0), prominence, CLUMP_CONTRAST) * site_prominence(canopy, to_eye, footprint_m);
     }
     vec2 trampled = trample_lean(position.xz, canopy.laid.xyxy).xy;

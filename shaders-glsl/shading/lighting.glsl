@@ -38,7 +38,7 @@ vec3 light_hit(Hit hit) {
              : hit.is_head ? head_response(surface, hit.to_eye) : sun_response(surface, hit.to_eye);
     sun += dew_response(surface, hit.to_eye);
     // A leaf's folds turn some of it towards the sky, wherever it faces.
-    const float PLANT_SHEEN = 1.981;
+    const float PLANT_SHEEN = 2.377;
     vec3 sky = sky_response(surface, hit.to_eye, is_plant ? PLANT_SHEEN : 1.0);
     if (is_plant) sky = mix(mean_sky_response(surface, hit.to_eye), sky, hit.organ.whole);
 
@@ -59,7 +59,7 @@ vec3 light_hit(Hit hit) {
         if (max(far_share, averaged) > LEAST_SHARE) {
             Foliage foliage = foliage_at(hit);
             // The sky lights tufts from all sides, and gives them this share of the contrast that the sun does.
-            const float TUFTS_IN_SKY = 0.5;
+            const float TUFTS_IN_SKY = 0.25;
             float tufts = hit.kind == KIND_TERRAIN && is_plant_species(hit.canopy.dominant)
                         ? tuft_shading(hit.canopy.dominant, hit.canopy.point, hit.ground_normal, hit.to_eye, hit.footprint_m) : 1.0;
             far = far_field(foliage, hit.ground_normal, hit.canopy, hit.to_eye, sunlight * tufts,
