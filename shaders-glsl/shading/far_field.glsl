@@ -109,7 +109,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
     if (is_plant) {
         push += site_lean(kind, canopy.plants.site, position.xz, footprint_m);
         // This multiplies the contrast between plants' clumps.
-        const float CLUMP_CONTRAST = 0.637;
+        const float CLUMP_CONTRAST = 0.6;
         prominence = mix(vec2(1.0), prominence, CLUMP_CONTRAST) * site_prominence(canopy, to_eye, footprint_m);
     }
     vec2 trampled = trample_lean(position.xz, canopy.laid.xyxy).xy;

@@ -54,7 +54,7 @@ Penetration seen_penetration(Canopy canopy, TwoStream streams, vec3 ground_norma
     // From above, the eye sees down among plants to leaves that are this much more shaded than the mean.
     const float OVERHEAD_SHADING = 0.877;
     // The skylight's leaf area among plants, as a multiple of the mean.
-    const float SKY_CLUMPING = 1.361;
+    const float SKY_CLUMPING = 1.33;
     // Their tufts' tops stand in the open. This multiplies a level sun and one overhead, and this much of
     // that is lost in the hot spot, where all that is seen is lit anyway.
     const vec2 TUFT_SUNLIGHT = vec2(1.314, 1.021);

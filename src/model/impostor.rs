@@ -321,14 +321,7 @@ impl<'a> ColorMap<'a> {
 fn mips(mut texels: Vec<Texel>, seed: u32) -> Vec<Vec<[u8; 8]>> {
     let mut mips = Vec::new();
     for side in (0..IMPOSTOR_MIPS).map(|mip| IMPOSTOR_SIDE >> mip) {
-        // A texel is kept with the chance that it is covered, so that a crown keeps its density
-        // (Wyman and McGuire, "Hashed Alpha Testing", 2017).
-        let pack =
-            |(index, texel): (u32, &Texel)| match unit2(mix(index ^ mix(seed))).x < texel.cover {
-                true => texel.pack(),
-                false => [0; 8],
-            };
-        mips.push((0..).zip(&texels).map(pack).collect());
+        mips.push(hashed_alpha(&texels, seed));
         let coarse = |index: usize| {
             let first = index / (side / 2) * 2 * side + index % (side / 2) * 2;
             let mut mean = Texel::default();
@@ -340,6 +333,27 @@ fn mips(mut texels: Vec<Texel>, seed: u32) -> Vec<Vec<[u8; 8]>> {
         texels = (0..side * side / 4).map(coarse).collect();
     }
     mips
+}
+
+/// Keeps a texel with about the chance that it is covered, so that a crown keeps its density (Wyman and
+/// McGuire, "Hashed Alpha Testing", 2017). As many are kept as its covers add up to, which in a
+/// small mip chance alone would miss by far.
+fn hashed_alpha(texels: &[Texel], seed: u32) -> Vec<[u8; 8]> {
+    let covered = (0..).zip(texels).filter(|(_, texel)| texel.cover > 0.0);
+    // The odds against, so that a whole texel comes before any other.
+    let odds = |(index, texel): (u32, &Texel)| {
+        let draw = unit2(mix(index ^ mix(seed))).x;
+        let odds = draw * (1.0 - texel.cover).max(0.0) / ((1.0 - draw) * texel.cover);
+        (odds.to_bits(), index as usize)
+    };
+    let mut order = Vec::from_iter(covered.map(odds));
+    order.sort_unstable();
+    let count = texels.iter().map(|it| it.cover).sum::<f32>() + unit2(mix(seed)).y;
+    let mut packed = vec![[0; 8]; texels.len()];
+    for &(_, index) in order.iter().take(count as usize) {
+        packed[index] = texels[index].pack();
+    }
+    packed
 }
 
 impl Texel {

@@ -78,19 +78,19 @@ impl SiteRules {
                 } else {
                     0.0
                 };
+                // Paint is taken in the middle of the cell that starts here, so a stroke keeps its width.
+                site.point_m += 0.5 * span.step_m;
                 free.then(|| (weight, condition.paint(&site)))
             };
             let corners = Vec::from_iter((0..SAMPLES_SIDE * SAMPLES_SIDE).map(weight_and_paint));
             // A cell is only as good as its worst corner, so that no copy strays over a border.
-            // Paint has no such border, and its mean keeps a stroke as wide as it was drawn.
             let chance = |cell: usize| {
                 let first = cell / CHUNK_CELLS * SAMPLES_SIDE + cell % CHUNK_CELLS;
-                let (mut least, mut mean_paint) = (1.0_f32, 0.0);
-                for step in [0, 1, SAMPLES_SIDE, SAMPLES_SIDE + 1] {
-                    let (weight, paint) = corners[first + step]?;
-                    (least, mean_paint) = (least.min(weight), mean_paint + paint / 4.0);
+                let (mut least, paint) = corners[first]?;
+                for step in [1, SAMPLES_SIDE, SAMPLES_SIDE + 1] {
+                    least = least.min(corners[first + step]?.0);
                 }
-                Some(unorm(painted(least, mean_paint)))
+                Some(unorm(painted(least, paint)))
             };
             let chances = Box::new(std::array::from_fn(|cell| chance(cell).unwrap_or(0)));
             Sites { kind, chances }

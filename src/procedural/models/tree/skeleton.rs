@@ -12,9 +12,6 @@ const FULL_SWING_M: f32 = 7.0;
 /// The cost of a metre of path along a limb, against one of new wood. It is the cosine of the angle
 /// at which branches part from the limb.
 const LIMB_BALANCE: f32 = 0.62;
-/// A radius goes with this power of the length of wood that it bears. Pipes alone would give a half, and a
-/// trunk also keeps those of the limbs that it has shed.
-const PIPE_POWER: f32 = 0.57;
 /// No twig is thinner than this.
 const LEAST_RADIUS_M: f32 = 0.003;
 
@@ -162,7 +159,7 @@ impl Skeleton {
     }
 
     /// The graph as lines, each of which follows the thickest way at every fork. The first is the
-    /// trunk.
+    /// trunk. A cross-section is in proportion to the length of wood that it bears.
     pub fn limbs(&self, trunk_radius_m: f32) -> Vec<Vec<Knot>> {
         let mut borne_m: Vec<f32> = self.nodes.iter().map(|node| node.shed_m).collect();
         let mut heir: Vec<Option<usize>> = vec![None; self.nodes.len()];
@@ -175,7 +172,7 @@ impl Skeleton {
         }
         let knot = |index: usize, borne: f32| Knot {
             position_m: self.nodes[index].position_m,
-            radius_m: (trunk_radius_m * (borne / borne_m[0]).powf(PIPE_POWER)).max(LEAST_RADIUS_M),
+            radius_m: (trunk_radius_m * (borne / borne_m[0]).sqrt()).max(LEAST_RADIUS_M),
             swing: self.nodes[index].swing(),
             is_dead: self.nodes[index].is_dead,
         };
