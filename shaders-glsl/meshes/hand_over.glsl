@@ -41,6 +41,11 @@ void queue_impostor(Instance instance, uint view, float share, float widening) {
         atomicAdd(work.dropped, 1u);
         return;
     }
+    if (!for_maps && widening > 1.0) {
+        // Seen from above, its rim would tilt into the ground. It comes up the line of sight, which moves no pixel.
+        vec3 to_eye = direction_of(to_viewer(instance.sphere.xyz));
+        instance.sphere.xyz += to_eye * (instance.sphere.w * (widening - 1.0) * length(to_eye.xz) * square(square(to_eye.y)));
+    }
     vec3 east = rotate(instance.rotation, vec3(1.0, 0.0, 0.0));
     impostors[uint(for_maps) * mesh_frame.impostor_capacities.x + index] =
         Impostor(instance.sphere.x, instance.sphere.y, instance.sphere.z, packHalf2x16(instance.scale * vec2(widening, 1.0)),

@@ -168,7 +168,7 @@ fn exported_copies_stand_on_the_ground_where_they_were_painted() {
     let folder = folder_with(
         "terrain = { noise = [], altitude = 7 }
         meshes = [{ model = 'gate', position = [300, 0, 4], rotation = [90, 0, 0] }]
-        scatter.ferns = { model = 'fern', spacing = 2, lies = { share = 0, paint = { file = 'paint.png', center = [100, 0], size = [20, 20] } } }",
+        scatter.ferns = { model = 'fern', spacing = 2, distance = 60, lies = { share = 0, paint = { file = 'paint.png', center = [100, 0], size = [20, 20] } } }",
     );
     image::GrayImage::from_pixel(20, 20, [255].into())
         .save(folder.path().join("paint.png"))
