@@ -1,5 +1,7 @@
 //! Models from other tools. Like the real height files, they are not part of the project.
 
+use std::collections::HashMap;
+
 use image::RgbImage;
 use tempfile::tempdir;
 
@@ -28,16 +30,19 @@ fn magenta(picture: &RgbImage) -> Vec<bool> {
 #[ignore = "needs ../shared/cases"]
 fn models_have_the_shape_of_their_plain_twins() {
     let cases = read_json(real_terrain().with_file_name("cases").join("cases.json"));
-    let mut compared = 0;
+    let (mut compared, mut twins) = (0, HashMap::new());
     for case in cases["cases"].as_array().unwrap() {
         let (id, right) = (case["id"].as_str().unwrap(), &case["right"]);
         let Some(twin) = right["same_shape_as"].as_str() else {
             continue;
         };
-        let [found, wanted] = [&format!("{id}.toml"), twin].map(|it| magenta(&render(it).0));
+        let found = magenta(&render(&format!("{id}.toml")).0);
+        let wanted = twins
+            .entry(twin)
+            .or_insert_with(|| magenta(&render(twin).0));
         let pixels = right["magenta_pixels"].as_f64().unwrap();
         let count = found.iter().filter(|&&it| it).count() as f64;
-        let unlike = found.iter().zip(&wanted).filter(|(a, b)| a != b).count() as f64;
+        let unlike = found.iter().zip(&*wanted).filter(|(a, b)| a != b).count() as f64;
         assert!(
             (count - pixels).abs().max(unlike) < 0.04 * pixels,
             "{id}: {count} pixels, {unlike} unlike"
