@@ -70,7 +70,9 @@ impl Rig {
         let count = counts.drawn() + counts.occluded;
         let frames = &mut self.offscreen.frames;
         let bytes = count as usize * size_of::<InspectedBlade>();
-        let target = Buffer::mapped(&frames.gpu.device, "inspected blades", bytes).unwrap();
+        let mut target = Buffer::mapped(&frames.gpu.device, "inspected blades", bytes).unwrap();
+        // Unstored blades are counted, but have no record to inspect.
+        target.bytes_mut().fill(u8::MAX);
         let kernel = Kernel::new(&shaders::TEST_INSPECT_COMP);
         let run = frames.run_now(|commands, renderer| {
             let (_, all) = renderer.last_frame();
@@ -93,7 +95,8 @@ impl Rig {
             }
         };
         let all = bytemuck::pod_collect_to_vec(&target.bytes()[..bytes]);
-        all.into_iter().map(place).collect()
+        let is_written = |it: &InspectedBlade| it.bin < shaders::BLADE_BINS;
+        all.into_iter().filter(is_written).map(place).collect()
     }
 
     /// Every pixel, row by row from the top.
