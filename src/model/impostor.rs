@@ -347,8 +347,10 @@ fn hashed_alpha(texels: &[Texel], seed: u32) -> Vec<[u8; 8]> {
         (odds.to_bits(), index as usize)
     };
     let mut order = Vec::from_iter(covered.map(odds));
-    order.sort_unstable();
     let count = texels.iter().map(|it| it.cover).sum::<f32>() + unit2(mix(seed)).y;
+    if (count as usize) < order.len() {
+        order.select_nth_unstable(count as usize);
+    }
     let mut packed = vec![[0; 8]; texels.len()];
     for &(_, index) in order.iter().take(count as usize) {
         packed[index] = texels[index].pack();

@@ -72,6 +72,9 @@ impl SiteRules {
                     && survey.is_clear(index, span.step_m as f32 * std::f32::consts::FRAC_1_SQRT_2)
                     && !is_rock(index)
                     && excluded.coverage(site.point_m) == 0.0;
+                if !free {
+                    return None;
+                }
                 let belongs = strictly_meets(rule, &site) && condition.encloses(&site);
                 let weight = if belongs {
                     condition.unpainted(&site)
@@ -80,7 +83,7 @@ impl SiteRules {
                 };
                 // Paint is taken in the middle of the cell that starts here, so a stroke keeps its width.
                 site.point_m += 0.5 * span.step_m;
-                free.then(|| (weight, condition.paint(&site)))
+                Some((weight, condition.paint(&site)))
             };
             let corners = Vec::from_iter((0..SAMPLES_SIDE * SAMPLES_SIDE).map(weight_and_paint));
             // A cell is only as good as its worst corner, so that no copy strays over a border.
