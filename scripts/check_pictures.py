@@ -82,7 +82,7 @@ def upscaling() -> Iterator[Row]:
 
 def edges() -> Iterator[Row]:
     for height, pitch in [(10, -20), (60, -32)]:
-        view = f"meadow --samples 8 --camera 48,{height},168,120,{pitch}"
+        view = f"meadow --set render.local_exposure=0 --samples 8 --camera 48,{height},168,120,{pitch}"
         distance = 2 ** (14 * (1 - render(f"{view} --grass off --overlay depth")[..., 1])) - 1
         bands = [(distance >= near) & (distance < far) for near, far in pairwise(BANDS_M)]
         bands = [band for band in bands if band.sum() >= LEAST_BAND_PIXELS]

@@ -50,7 +50,7 @@ Site site_at(vec2 point, float footprint_m) {
     const float PATH_RAGGED = 0.03;
     const vec2 PATH_FOOTPRINT_M = vec2(0.3, 0.9);
     // All plants swirl this much, and matted ones this much, in radians.
-    const vec2 MATTING_LEAN = vec2(0.14, 1.7);
+    const vec2 MATTING_LEAN = vec2(0.6, 1.8);
 
     Site site;
     site.richness = 0.62 * fine.x + 0.62 * middle.y + 0.5 * broad.x;

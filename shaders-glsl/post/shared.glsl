@@ -27,6 +27,8 @@ struct PostFrame {
     uvec2 whole_px;  // of the picture that it may be a tile of
     float bloom;
     float gain;  // what the camera opens up by under trees
+    float meter_key;  // the luminance under which a zone of the picture opens up
+    float local_stops;  // and the most that it does
     float shutter_steps;  // how long the shutter is open, over the time that motion vectors span
     uint streak_tile_px;
 };

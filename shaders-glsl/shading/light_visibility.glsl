@@ -97,7 +97,7 @@ float own_light(Hit hit) {
     if (!HAS_PLANTS || hit.kind != KIND_PLANT) return 1.0;
     // With the sun behind the eye, the leaves that are seen are the lit ones, which coarse maps cannot tell.
     // This multiplies what it keeps there.
-    const float HOT_OWN = 0.4;
+    const float HOT_OWN = 0.8;
     float own = hit.organ.whole * mix(HOT_OWN * hit.organ.whole, 1.0, hot_spot(hit.to_eye));
     return mix(own, 1.0, CLEAR_SHARE * ramp(CLEAR_TOPS.x, CLEAR_TOPS.y, hit.surface.height_m / (hit.canopy.top_m + 0.01)));
 }

@@ -8,7 +8,7 @@
 // The share of the light that the cuticle lets in to the leaf.
 const float UNDER_CUTICLE = 0.93;
 // Its highlight, as a share of a smooth one's. A leaf's ribs hide some of it.
-const float CUTICLE_SHINE = 0.528;
+const float CUTICLE_SHINE = 0.85;
 
 // Either face reflects what falls on it, and passes on what falls on the other. Both are Lambertian.
 vec3 leaf_diffuse(Surface surface) {

@@ -186,7 +186,7 @@ impl Features {
         has_changed |= self.mist.plan(plan, scene);
         self.meshes.set_hybrid(visibility::is_hybrid(device, view));
         self.overlay.plan(view);
-        plan.place_samples(self.post.plan(plan, scene, has_changed));
+        plan.place_samples(self.post.plan(plan, scene, view, has_changed));
         self.post.plan_shutter(plan, scene);
         Ok(())
     }

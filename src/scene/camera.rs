@@ -70,6 +70,9 @@ table! {
         /// Added to the automatic exposure, in stops.
         #[schemars(range(min = -10.0, max = 10.0))]
         exposure: f32 = 0.0,
+        /// The most stops that broad, dark parts of a daylit picture open up by, as in a phone's camera.
+        #[schemars(range(min = 0.0, max = 4.0))]
+        local_exposure: f32 = 0.0,
         /// The curve from radiance to the picture.
         tone_map: ToneMap = ToneMap::Filmic,
         /// Share of light that spreads into a glow, from 0 to 1.

@@ -126,15 +126,16 @@ impl Offscreen {
             still,
             scene.camera.focus.is_some() || scene.camera.shutter > 0.0,
         );
-        let has_bloom = scene.render.bloom > 0.0 && !still.is_linear;
+        let takes_from_around =
+            scene.render.bloom.max(scene.render.local_exposure) > 0.0 && !still.is_linear;
         let views = pieces.iter().map(|piece| {
             let mut view = view.clone();
             (view.wait_for_ground, view.still.tile) = (true, piece.tile);
             view.still.matte = still.is_transparent.then_some(Matte::Color);
             view
         });
-        // A tile glows with the light of those round it, so all are drawn once beforehand.
-        if has_bloom && pieces.len() > 1 {
+        // A tile's bloom and exposure depend on those round it, so all are drawn once beforehand.
+        if takes_from_around && pieces.len() > 1 {
             views.clone().try_for_each(|view| self.expose(view, 1))?;
         }
         for (index, (mut view, piece)) in views.zip(&pieces).enumerate() {

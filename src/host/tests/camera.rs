@@ -68,6 +68,7 @@ impl Shade {
 fn the_camera_takes_pictures_as_a_real_one_does() {
     let mut rig = Rig::new(&[]);
     a_still_is_blurred_by_the_wind_alone(&mut rig);
+    local_exposure_lifts_dark_ground_by_day_and_leaves_the_sky(&mut rig);
     for property in [
         blur_is_the_disc_of_a_thin_lens_and_the_focus_stays_sharp,
         a_streak_is_as_long_as_the_motion_while_the_shutter_is_open,
@@ -204,4 +205,24 @@ fn agx_keeps_the_order_of_brightness_and_white_balance_warms(rig: &mut Rig, view
     assert!(ramp.is_sorted_by(|a, b| a[1] < b[1]), "{ramp:?}");
     check("black", most(ramp[0]), ..8.0);
     check("from white", most(ramp[6].map(|it| 255.0 - it)), ..2.0);
+}
+
+fn local_exposure_lifts_dark_ground_by_day_and_leaves_the_sky(rig: &mut Rig) {
+    rig.resize(96, 256);
+    rig.set_scene(scene(&["camera.fov=90"]));
+    let view = rig.view([0.0, 0.0], 1.7, 0.0, 0.0);
+    let mut gains = |sun: &str| {
+        let [plain, lifted] = ["render.local_exposure=0", "render.local_exposure=1"].map(|stops| {
+            rig.set(&[sun, stops]);
+            let pixels = rig.still(&view, 1).pixels;
+            let (sky, ground) = (&pixels[..96 * 32], &pixels[96 * 224..]);
+            [sky, ground].map(|part| mean(part.iter().map(|pixel| pixel[1])))
+        });
+        [lifted[0] / plain[0], lifted[1] / plain[1]]
+    };
+    let [sky, ground] = gains("sun.elevation=12");
+    check("sky", sky, 0.99..1.02);
+    // A stop is about 1.7 times, in the toe of the curve.
+    check("ground", ground, 1.3..1.9);
+    check("ground at dusk", gains("sun.elevation=-3")[1], 0.99..1.01);
 }

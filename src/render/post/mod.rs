@@ -1,4 +1,4 @@
-//! From radiance to the picture: anti-aliasing, depth of field, motion blur, bloom and the tone map.
+//! From radiance to the picture: anti-aliasing, depth of field, motion blur, bloom, local exposure and the tone map.
 
 mod depth_of_field;
 mod motion_blur;
@@ -15,7 +15,7 @@ use self::depth_of_field::DepthOfField;
 use self::motion_blur::MotionBlur;
 use self::temporal::Temporal;
 use super::frame::{Common, Plan, Uniform};
-use super::options::Stage;
+use super::options::{Stage, View};
 use super::shading::Shading;
 use super::visibility::Visibility;
 use crate::gpu::Access::{ComputeRead, ComputeWrite};
@@ -47,8 +47,14 @@ fn bloom_desc(size: UVec2) -> ImageDesc {
     desc.sampled(Sampling::Clamped).with_mips(last_mip + 1)
 }
 
+/// The zones of the light meter.
+const ZONES: UVec2 = UVec2::new(12, 8);
+/// The luminance under which a zone opens up.
+const METER_KEY: f32 = 0.17;
+
 struct Finishing {
     bloom: Image,
+    metered: Image,
     /// sRGB-encoded bytes.
     picture: Image,
 }
@@ -57,8 +63,10 @@ impl Finishing {
     fn new(device: &Arc<Device>, size: UVec2) -> Result<Self> {
         let picture = ImageDesc::storage(Format::R8G8B8A8_UNORM, size)
             .also(ImageUsageFlags::COLOR_ATTACHMENT);
+        let metered = ImageDesc::storage(Format::R16G16B16A16_SFLOAT, ZONES);
         Ok(Self {
             bloom: Image::new(device, "bloom", bloom_desc(size))?,
+            metered: Image::new(device, "metered", metered.sampled(Sampling::Clamped))?,
             picture: Image::new(device, "picture", picture)?,
         })
     }
@@ -72,6 +80,7 @@ pub struct Post {
     motion_blur: MotionBlur,
     has_shutter: bool,
     bloom: Kernel,
+    meter: Kernel,
     tone_map: Kernel,
     tone_map_constants: [u32; 2],
 }
@@ -86,6 +95,7 @@ impl Post {
             motion_blur: MotionBlur::new(),
             has_shutter: false,
             bloom: Kernel::new(&shaders::POST_BLOOM_COMP),
+            meter: Kernel::new(&shaders::POST_METER_COMP),
             tone_map: Kernel::new(&shaders::POST_TONE_MAP_COMP),
             tone_map_constants: [0; 2],
         })
@@ -119,7 +129,8 @@ impl Post {
 
     /// Returns what the history is good for, as a `HISTORY_` constant. `has_changed` says whether
     /// anything that is drawn differs from the last frame.
-    pub fn plan(&mut self, plan: &Plan, scene: &Scene, has_changed: bool) -> u32 {
+    pub fn plan(&mut self, plan: &Plan, scene: &Scene, view: &View, has_changed: bool) -> u32 {
+        let sun = view.sun.as_ref().unwrap_or(&scene.sun);
         let adaptation = white_balance::adaptation(scene.camera.white_balance, scene.camera.tint);
         let is_agx = scene.render.tone_map == ToneMap::Agx;
         self.tone_map_constants = [is_agx.into(), adaptation.is_some().into()];
@@ -132,6 +143,9 @@ impl Post {
             size_px: self.picture().size(),
             whole_px: plan.whole_picture_px(),
             gain: gain_under_trees(plan),
+            meter_key: METER_KEY * scene.render.exposure.exp2(),
+            // Dusk and night stay dark.
+            local_stops: scene.render.local_exposure * smoothstep(0.0, 0.15, sun.direction().y),
             bloom: if plan.preset.has_fine_detail {
                 scene.render.bloom
             } else {
@@ -180,6 +194,7 @@ impl Post {
     pub fn open(&self, commands: &mut Commands) {
         self.temporal.open(commands);
         commands.initialize(&self.targets.bloom);
+        commands.initialize(&self.targets.metered);
         commands.initialize(&self.targets.picture);
     }
 
@@ -209,8 +224,13 @@ impl Post {
 
     /// Leaves the picture as a `ComputeWrite`.
     pub fn finish(&self, commands: &mut Commands, common: &Common) -> Result<()> {
-        let Finishing { bloom, picture, .. } = &self.targets;
-        if self.uniform.bloom > 0.0 {
+        let Finishing {
+            bloom,
+            metered,
+            picture,
+        } = &self.targets;
+        let is_metered = self.uniform.local_stops > 0.0;
+        if self.uniform.bloom > 0.0 || is_metered {
             commands.pass(c"bloom", |commands| {
                 commands.barrier(&[(bloom, ComputeRead, ComputeWrite)]);
                 let mut source = self.exposed().descriptor();
@@ -231,6 +251,11 @@ impl Post {
                     )?;
                     commands.barrier(&[(bloom, ComputeWrite, ComputeWrite)]);
                     source = target;
+                }
+                if is_metered {
+                    commands.barrier(&[(metered, ComputeRead, ComputeWrite)]);
+                    commands.dispatch_over(&self.meter, &[], &[self, common], ZONES)?;
+                    commands.barrier(&[(metered, ComputeWrite, ComputeRead)]);
                 }
                 Ok(())
             })?;
@@ -263,6 +288,7 @@ impl Bindings for Post {
             Binding::PostFrame => self.uniform.descriptor(),
             Binding::Exposed => self.exposed().descriptor(),
             Binding::Bloom => self.targets.bloom.descriptor(),
+            Binding::Metered => self.targets.metered.descriptor(),
             Binding::Picture => self.targets.picture.descriptor(),
             _ => return self.temporal.get(binding),
         })
