@@ -54,10 +54,7 @@ void main() {
             LightVisibility reaching = light_visibility(hit);
             float share = footing * far_field_share(hit, view_depth(hit.canopy, hit.ground_normal, hit.to_eye));
             kept = mix(1.0, kept_light(hit, reaching, engine_normal(pixel, depth)), presence) * (1.0 - share);
-            if (share > 0.0) {
-                in_front = share * far_field(foliage_at(hit), hit.ground_normal, hit.canopy, hit.to_eye,
-                                         light.sun * reaching.sun_on_top, reaching.sky_outside * reaching.sky_tint);
-            }
+            if (share > 0.0) in_front = share * far_field(hit, foliage_at(hit), reaching);
         }
         if (sky_frame.is_drawn != 0u) {
             // The air in front of what is kept is the engine's to add, unless its colour is here.

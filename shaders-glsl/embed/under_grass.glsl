@@ -16,6 +16,7 @@ const float EMBED_MIN_LEAF_AREA = 0.01;
 // the ground alone, where the far field belongs.
 Hit engine_hit(ivec2 pixel, float depth, out float presence, out float footing) {
     Hit hit = locate_hit(pixel, ENGINE_ID, depth);
+    find_canopy(hit);
     vec3 position = hit.surface.position;
     float height_m = position.y - ground_height(position.xz);
     float slack_m = GROUND_SLACK_M + GROUND_SLACK * hit.distance_m;

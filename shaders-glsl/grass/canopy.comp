@@ -15,7 +15,7 @@ void main() {
     if (grass_frame.kind == KIND_BLADE) {
         vec2 clump_point = pattern_point(point, CLUMP_PERIOD_M);
         Clump clump = in_patches(clump_at(kind, clump_point), clump_point, 0.0);
-        float relative = clump_top_m(kind, clump) / clump_top_m(kind, average_clump());
+        float relative = clump_top_m(kind, clump) / species[kind].mean_top_m;
         canopy.top_m *= relative;
         // Pulling blades in leaves the rim of a clump thin.
         const float RIM_THINNING = 2.0;  // more moves more leaf from the rim to the centre

@@ -41,13 +41,7 @@ Canopy bare_canopy(vec2 point, float stature, vec3 tint) {
 }
 
 // The height of the tallest blades of a clump.
-float clump_top_m(uint kind, Clump clump) {
-    const float TALL_DRAW = 0.9;  // nine blades in ten draw less
-    return within(species[kind].height_m, blade_age(kind, clump, TALL_DRAW)) * species[kind].reach;
-}
-
-// The `Clump.rim` of a typical point on the ground.
-const float MEAN_CLUMP_RIM = 0.55;
+float clump_top_m(uint kind, Clump clump) { return within(species[kind].height_m, blade_age(kind, clump, TALL_DRAW)) * species[kind].reach; }
 
 Clump average_clump() { return Clump(vec2(0.0), MEAN_CLUMP_RIM, 0.5, 0.0, 0.5); }
 
@@ -56,8 +50,7 @@ bool is_plant_species(uint kind) { return ONLY_PLANTS || (HAS_PLANTS && species[
 // Adds a species to the sums. `top_m` is left weighted by leaf area.
 void add_species(inout Canopy canopy, uint kind, float weight, float footprint_m, float distance_m) {
     bool is_plant = is_plant_species(kind);
-    // Plants that grow among others all have the same weight.
-    float claim = is_plant ? weight * min(species[kind].leaf_area * species[kind].patch_cover / 8.0, 1.0) : weight;
+    float claim = weight * species[kind].claim;
     if (claim > canopy.dominant_weight) {
         canopy.dominant = kind;
         canopy.dominant_weight = claim;
@@ -70,15 +63,15 @@ void add_species(inout Canopy canopy, uint kind, float weight, float footprint_m
     }
     float leaf_area = weight * species[kind].leaf_area;
     canopy.leaf_area += leaf_area;
-    float top_m = stature * clump_top_m(kind, average_clump());
+    float top_m = stature * species[kind].mean_top_m;
     canopy.top_m += leaf_area * top_m;
-    canopy.heads += vec4(mix(species[kind].head_color, species[kind].head_core_color, HEAD_MEAN_CORE), 1.0) * (weight * species[kind].head_area);
+    canopy.heads += weight * species[kind].heads;
     if (is_plant) {
         canopy.plants.leaf_area += leaf_area;
-        canopy.plants.head_build += weight * species[kind].head_area * species[kind].head_build;
+        canopy.plants.head_build += weight * species[kind].head_build;
         canopy.plants.drawn += leaf_area * min(plant_share(kind, distance_m), 1.0);
-        canopy.plants.low_color += leaf_area * mix(species[kind].color, species[kind].aged_color, 2.0 * species[kind].dead);
-        canopy.plants.high_color += leaf_area * square(top_m) * vec4(mix(species[kind].tip_color, species[kind].aged_color, 0.5 * species[kind].dead), 1.0);
+        canopy.plants.low_color += leaf_area * species[kind].low_color;
+        canopy.plants.high_color += leaf_area * square(top_m) * vec4(species[kind].high_color, 1.0);
     }
 }
 

@@ -13,10 +13,6 @@ struct HeadPoint {
     vec2 bulge;    // tilt of the normal, across and along
 };
 
-// What `core` and `shade` become on a head too small to show its pattern.
-const float HEAD_MEAN_CORE = 0.25;
-const float HEAD_MEAN_SHADE = 0.85;
-
 // Two staggered ranks of grains, with bristles that sweep up and out.
 HeadPoint ear_point(vec2 uv, float hash) {
     // The body is rounded off at its foot and its top, and ends early to leave room for the bristles.

@@ -58,10 +58,19 @@ const float PLANT_REACH = 5.0;
 // The most that the soil can multiply a plant's height by.
 const float MAX_SITE_STATURE = 2.2;
 
+// The `Clump.rim` of a typical point on the ground.
+const float MEAN_CLUMP_RIM = 0.55;
+// Nine blades in ten draw less than this for their height.
+const float TALL_DRAW = 0.9;
+// What a `HeadPoint`'s `core` and `shade` become on a head too small to show its pattern.
+const float HEAD_MEAN_CORE = 0.25;
+const float HEAD_MEAN_SHADE = 0.85;
+
 // Pairs are the least and the most; angles are radians.
 struct Species {
     vec4 vein;
     vec4 gloss;
+    vec4 heads;  // `head_area` in W, and their mean colour times that
     vec3 root_color;
     float strips_per_tile;
     vec3 color;
@@ -97,18 +106,24 @@ struct Species {
     float leaf_area;     // square metres of leaf over one of ground
     float head_area;
     float reach;         // the height of a leaf's top, as a share of its length
+    float mean_top_m;    // of an average clump
+    float claim;         // how much it counts for, among the species that share its ground
 
     // The rest is of plants. Their colours, angles and areas above are their specimens' means.
     uint is_plant;
     float patches_per_m;  // repeats of the noise texture
     float patch_cover;
+    float patch_edge;     // the noise, in standard deviations, above which it grows
     float uneven;
     float matted;
     float worn;
     float thinning_m;  // the distance past which the far field takes over from them
     uint follows_contours;
-    vec2 head_build;     // the translucency of its heads, and the share of them that is fibres
+    vec2 patch_offset;   // into the noise texture
+    vec2 head_build;     // the translucency of its heads, and the share of them that is fibres, times `head_area`
     vec2 across;         // the unit vector square to the rows
+    vec3 low_color;      // of its foliage, dead leaves included
+    vec3 high_color;
     vec3 row_periods_m;  // of rows, tramlines and stripes; 0 for none
     vec3 row_phases_m;
 };

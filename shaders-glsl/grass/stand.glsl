@@ -112,9 +112,8 @@ float site_presence(uint kind, Site site, vec2 point, vec2 local, float footprin
     float cover = species[kind].patch_cover;
     if (cover < 1.0) {
         float footprint = footprint_m * species[kind].patches_per_m;
-        float noise = (filtered_noise(point * species[kind].patches_per_m + unit2(hash_mix(kind + frame.seed)), footprint).g - 0.5) / NOISE_SIGMA;
-        // The logistic curve stands in for the normal one.
-        float inside = smoothstep(-PATCH_EDGE, PATCH_EDGE, noise - log((1.0 - cover) / (cover + 1e-6)) / 1.7);
+        float noise = (filtered_noise(point * species[kind].patches_per_m + species[kind].patch_offset, footprint).g - 0.5) / NOISE_SIGMA;
+        float inside = smoothstep(-PATCH_EDGE, PATCH_EDGE, noise - species[kind].patch_edge);
         presence *= mix(inside, cover, smoothstep(0.02, 0.12, footprint));
     }
     return presence * off_tracks(kind, local, footprint_m);

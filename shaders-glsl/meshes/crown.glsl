@@ -2,6 +2,7 @@
 #ifndef MESHES_CROWN
 #define MESHES_CROWN
 
+#include "lib/math.glsl"
 #include "lib/surface.glsl"
 
 // The depth over which a shadow closes in a crown, as a share of the plant's radius.

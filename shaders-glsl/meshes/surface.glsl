@@ -158,10 +158,10 @@ void weather(inout Surface surface, float bed_shade, float wall, float footprint
     surface.gloss *= WEATHERED_GLOSS;
 }
 
-// `lod`, `ground_normal` and `canopy` are the ground's. On a grassy ledge the last two become the
-// ledge's.
-Surface mesh_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, float footprint_m, Lod lod,
-                     inout vec3 ground_normal, inout Canopy canopy, out Footing footing) {
+// `lod`, `ground_tint` and `ground_normal` are the ground's. On a grassy ledge the last becomes the ledge's, and
+// `cover` and `ledge_species` say what grows there.
+Surface mesh_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, float footprint_m, Lod lod, vec3 ground_tint,
+                     inout vec3 ground_normal, inout float cover, inout uint ledge_species, out Footing footing) {
     Facet f = find_facet(id, pixel);
     bool is_volume = f.instance.rock_spacing_m > 0.0;
     Surface surface = plain_surface(position, f.normal, position.y - ground_height(position.xz));
@@ -205,7 +205,7 @@ Surface mesh_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, float foo
     if (!has_mesh_material || foot > 0.0) {
         covered.normal = normalize(mix(surface.normal, ground_normal, FOOT_FLATTENING * foot));
         apply_material(covered, mixed);
-        covered.albedo *= mix(has_mesh_material ? vec3(1.0) : tint, canopy.tint, max(foot, grass));
+        covered.albedo *= mix(has_mesh_material ? vec3(1.0) : tint, ground_tint, max(foot, grass));
     }
     if (has_mesh_material) {
         apply_mesh_material(surface, f, to_eye, footprint_m);
@@ -233,7 +233,8 @@ Surface mesh_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, float foo
     const float MIN_GRASS = 0.02;  // a smaller share is shaded as bare rock
     if (grass > MIN_GRASS && surface.height_m > 0.0) {
         uvec3 motions = uvec3(f.a.motion, f.b.motion, f.c.motion) & 0xffffu;
-        canopy = lifted_canopy(max(motions.x, max(motions.y, motions.z)) & 31u, grass, canopy, distance(position, frame.lod_eye));
+        ledge_species = max(motions.x, max(motions.y, motions.z)) & 31u;
+        cover = grass;
         ground_normal = normalize(f.normal + f.face);
         footing.lift_m = surface.height_m;
         covered.height_m = 0.0;

@@ -45,7 +45,8 @@ Around samples_around(ivec2 pixel) {
 }
 
 ivec2 neighbour(int index) { return ivec2(index % 3 - 1, index / 3 - 1); }
-int place_of(Around around, int index) { return around.place + neighbour(index).y * TILE_SIDE + neighbour(index).x; }
+int place_of(Around around, ivec2 at) { return around.place + at.y * TILE_SIDE + at.x; }
+int place_of(Around around, int index) { return place_of(around, neighbour(index)); }
 
 // A Gaussian along one axis, at the three samples round one at `offset_px`. Its mean over all offsets is its `width`.
 vec3 filter_weights(float offset_px, float width) {

@@ -23,24 +23,28 @@ const float MOVING_FRAMES = 2.4;
 // Neighbours that slide past each other by this much in a frame halve that number.
 const float SHEAR_PX = 0.16;
 
+// One blade is hit by several samples. Counting the farther ones as deeper, by this many
+// pixels' widths, makes the closest of them give the colour.
+const float CLOSENESS = 160.0;
+// A score is a positive whole number, with its sample's index in its lowest bits.
+const int INDICES = 16;
+const float STEPS = 256.0;
+
+// The score of a sample at the middle one. `per_depth` is 1 over the depth of that.
+int score_of(Around around, ivec2 at, float per_depth) {
+    // Depths are compared up to this many pixels' widths, so that the sky's has a finite score.
+    const float DEEPEST = 1200.0;
+    float nearness = 2.0 * DEEPEST + clamp((tile_depths[place_of(around, at)] * per_depth - 1.0) * frame.focal_px, -DEEPEST, DEEPEST);
+    return int(STEPS * (nearness - CLOSENESS * dot(vec2(at), vec2(at)))) * INDICES + 3 * at.y + at.x + 4;
+}
+
 // Supersamples the pixel without drawing or shading any more: each of a few points, spread as the
 // filter is, takes the colour of the nearest blade round about whose outline covers it. A blade is
 // long, so one that crosses the pixel has nearly always been hit by one of the nine samples.
 vec3 rebuilt_from_outlines(Around around, vec3 otherwise) {
     const int POINTS = 8;
-    // One blade is hit by several samples. Counting the farther ones as deeper, by this many
-    // pixels' widths, makes the closest of them give the colour.
-    const float CLOSENESS = 160.0;
-    // A sample without an outline covers what lies nearer to it than to any other, roughly.
-    const float CELL_PX = 0.53;
-    // Depths are compared up to this many pixels' widths, so that the sky's has a finite score.
-    const float DEEPEST = 1200.0;
-
-    // A score is a positive whole number, with its sample's index in its lowest bits.
-    const int INDICES = 16;
-    const float STEPS = 256.0;
-
     float filter_px = FILTER_PX * (IS_UPSCALING ? sqrt(frame_scale().y) : 1.0);
+    float per_depth = 1.0 / max(tile_depths[around.place], 1e-9);
     vec2 points_px[POINTS];
     ivec2 pulls[POINTS];
     int best[POINTS];
@@ -50,18 +54,17 @@ vec3 rebuilt_from_outlines(Around around, vec3 otherwise) {
         points_px[point] = unit_at(GOLDEN_ANGLE * float(point)) * (radius * filter_px) - around.offset_px;
         // Of |point - sample|^2, only the cross term depends on both.
         pulls[point] = ivec2(2.0 * CLOSENESS * STEPS * points_px[point]) * INDICES;
-        best[point] = 0;
+        // A sample without an outline covers what lies nearer to it than to any other.
+        ivec2 at = clamp(ivec2(round(points_px[point])), -1, 1);
+        best[point] = is_strip(tile_outlines[place_of(around, at)]) ? 0 : score_of(around, at, per_depth) + at.x * pulls[point].x + at.y * pulls[point].y;
     }
-    float per_depth = 1.0 / max(tile_depths[around.place], 1e-9);
     for (int index = 0; index < 9; index++) {
         ivec2 at = neighbour(index);
-        vec4 outline = tile_outlines[place_of(around, index)], band = outline_band(outline, vec2(at));
-        float nearness = 2.0 * DEEPEST + clamp((tile_depths[place_of(around, index)] * per_depth - 1.0) * frame.focal_px, -DEEPEST, DEEPEST);
-        int score = int(STEPS * (nearness - CLOSENESS * dot(vec2(at), vec2(at)))) * INDICES + index;
+        vec4 outline = tile_outlines[place_of(around, at)], band = outline_band(outline, vec2(at));
+        if (!is_strip(outline)) band.w = -1.0;
+        int score = score_of(around, at, per_depth);
         for (int point = 0; point < POINTS; point++) {
-            vec2 apart_px = abs(points_px[point] - vec2(at));
-            bool covers = is_strip(outline) ? band_covers(band, points_px[point]) : max(apart_px.x, apart_px.y) < CELL_PX;
-            if (covers) best[point] = max(best[point], score + at.x * pulls[point].x + at.y * pulls[point].y);
+            if (band_covers(band, points_px[point])) best[point] = max(best[point], score + at.x * pulls[point].x + at.y * pulls[point].y);
         }
     }
     vec3 sum = vec3(0.0);

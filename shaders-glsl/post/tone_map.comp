@@ -13,23 +13,8 @@ layout(constant_id = 0) const bool IS_AGX = false;
 layout(constant_id = 1) const bool HAS_WHITE_BALANCE = false;
 
 layout(binding = BIND_EXPOSED) uniform sampler2D exposed_radiances;
-layout(binding = BIND_BLOOM) uniform sampler2D glow;
-layout(binding = BIND_METERED) uniform sampler2D metered;
+layout(binding = BIND_GLARE) uniform sampler2D glare;
 layout(binding = BIND_PICTURE, rgba8) writeonly uniform image2D picture;
-
-// A cubic B-spline in four bilinear taps, so that a coarse image shows none of its texels (Sigg
-// and Hadwiger, "Fast Third-Order Texture Filtering", GPU Gems 2, 2005).
-vec3 smooth_sample(sampler2D image, vec2 uv, int mip) {
-    vec2 size = vec2(textureSize(image, mip));
-    vec2 center = floor(uv * size - 0.5) + 0.5;
-    vec2 f = uv * size - center;
-    vec2 g = 1.0 - f;
-    vec2 low_weight = (g * g * g + 4.0 + f * f * (3.0 * f - 6.0)) / 6.0;
-    vec2 low = (center - g * g * g / (6.0 * low_weight)) / size;
-    vec2 high = (center + 1.0 + f * f * f / (6.0 * (1.0 - low_weight))) / size;
-    return mix(mix(textureLod(image, high, mip), textureLod(image, vec2(low.x, high.y), mip), low_weight.x),
-               mix(textureLod(image, vec2(high.x, low.y), mip), textureLod(image, low, mip), low_weight.x), low_weight.y).rgb;
-}
 
 // An S-curve with a toe and a long shoulder.
 vec3 film_curve(vec3 radiance) {
@@ -70,14 +55,11 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (is_outside_output(pixel)) return;
     vec3 radiance = texelFetch(exposed_radiances, pixel, 0).rgb;
-    vec2 uv = (vec2(pixel + frame.corner_px) + 0.5) / vec2(post_frame.whole_px);
-    if (post_frame.bloom > 0.0) {
-        vec3 sum = vec3(0.0);
-        for (uint index = 0u; index < BLOOM_STEPS; index++) sum += smooth_sample(glow, uv, int(index * BLOOM_STRIDE));
-        radiance = mix(radiance, sum / float(BLOOM_STEPS), post_frame.bloom);
+    if (post_frame.bloom > 0.0 || post_frame.local_stops > 0.0) {
+        vec4 around = textureLod(glare, (vec2(pixel + frame.corner_px) + 0.5) / vec2(post_frame.whole_px), 0.0);
+        radiance = mix(radiance, around.rgb, post_frame.bloom) * exp2(around.a);
     }
     radiance *= post_frame.gain;
-    if (post_frame.local_stops > 0.0) radiance *= exp2(smooth_sample(metered, uv, 0).x);
     if (HAS_WHITE_BALANCE) radiance = max(mat3(post_frame.white_balance) * radiance, 0.0);
     // The dither stands still, so that a still picture does.
     float noise = (dither(pixel + frame.corner_px, 0u) - 0.5) / 255.0;

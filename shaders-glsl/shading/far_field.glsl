@@ -90,7 +90,8 @@ struct Foliage {
     vec2 prominence;  // as for `seen_penetration`
 };
 
-Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye, float distance_m) {
+// `of_site` is the `site_prominence` there.
+Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec2 of_site, vec3 to_eye, float distance_m) {
     uint kind = canopy.dominant;
     float footprint_m = ground_footprint_m(distance_m / frame.focal_px, ground_normal, to_eye);
     float sharpness;
@@ -104,13 +105,13 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec3 to_eye
                                              2.0 * species[kind].spring.x * length(frame.wind.wave_slowness_s_per_m) + 1e-6));
     vec2 push = sprung_lean(frame.wind, position.xz, species[kind].spring, 0.15, exposure_at(position.xz), smoothstep(GUST_PX.x, GUST_PX.y, gust_px))
               * species[kind].compliance;
-    vec2 prominence = vec2(clump_top_m(kind, clump) / clump_top_m(kind, average_clump()));
+    vec2 prominence = vec2(clump_top_m(kind, clump) / species[kind].mean_top_m);
     bool is_plant = is_plant_species(kind);
     if (is_plant) {
         push += site_lean(kind, canopy.plants.site, position.xz, footprint_m);
         // This multiplies the contrast between plants' clumps.
         const float CLUMP_CONTRAST = 0.6;
-        prominence = mix(vec2(1.0), prominence, CLUMP_CONTRAST) * site_prominence(canopy, to_eye, footprint_m);
+        prominence = mix(vec2(1.0), prominence, CLUMP_CONTRAST) * of_site;
     }
     vec2 trampled = trample_lean(position.xz, canopy.laid.xyxy).xy;
     push = push * (1.0 - length(trampled) / TRAMPLED_LEAN) + trampled;

@@ -6,13 +6,12 @@
 #include "shading/hit.glsl"
 
 void rebuild_grass(inout Hit hit) {
+    hit.is_blade = true;
     if (hit.kind == KIND_CARD) {
         hit.surface = card_surface(hit.id, hit.surface.position, hit.to_eye, hit.canopy.tint);
-        char_leaf(hit.surface, hit.canopy);
         return;
     }
     hit.surface = blade_surface(hit.id, hit.surface.position, hit.to_eye, hit.footprint_m, hit.canopy.tint, hit.is_head);
-    char_leaf(hit.surface, hit.canopy);
     if (HAS_MESHES) {
         Blade blade = load_blade(id_index(hit.id));
         if (blade.flown_m == vec3(0.0)) lift_hit(hit, blade.species, blade.root, blade.ground_normal);

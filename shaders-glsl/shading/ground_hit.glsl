@@ -13,10 +13,9 @@ void rebuild_ground(inout Hit hit) {
         hit.surface = body_surface(id_index(hit.id), position, position.y - ground_height(position.xz));
         return;
     }
-    scale_canopy(hit.canopy, apply_ground_material(hit.surface, materials_at(position.xz, hit.lod)));
+    hit.cover = apply_ground_material(hit.surface, materials_at(position.xz, hit.lod));
     hit.surface.albedo *= hit.canopy.tint;
     apply_film(hit.surface);
-    char_ground(hit.surface, hit.canopy, hit.footprint_m);
 }
 
 #endif

@@ -5,17 +5,24 @@
 #include "grass/char.glsl"
 #include "meshes/footing.glsl"
 #include "plants/shared.glsl"
+#include "shading/seen_light.glsl"
 #include "terrain/material.glsl"
 
 struct Hit {
     uint id;
     uint kind;
+    // These two follow from the kind. As constants, they let a kernel drop the code of other kinds.
+    bool is_plant;
+    bool is_blade;  // or a card
     vec3 to_eye;
     float distance_m;
     float footprint_m;  // the width of a pixel there
     Lod lod;            // these three are of the ground below
     vec3 ground_normal;
     Canopy canopy;
+    float cover;          // multiplies the grass there, or is that of the ledge or mesh that it stands on
+    uint lifted_species;  // of the second
+    vec2 prominence;      // as `site_prominence`
     Surface surface;
     Footing footing;
     float past_engine;  // the share of the sun that an embedding engine's objects leave
@@ -24,12 +31,14 @@ struct Hit {
 };
 
 bool is_mesh(uint kind) { return kind == KIND_MESH || kind == KIND_IMPOSTOR; }
+bool is_mesh(Hit hit) { return !hit.is_plant && !hit.is_blade && is_mesh(hit.kind); }
+bool is_ground(Hit hit) { return !hit.is_plant && !hit.is_blade && hit.kind == KIND_TERRAIN; }
 
 // Whether the far field may cover it.
-bool is_in_canopy(Hit hit) { return (hit.kind <= KIND_CARD || hit.kind == KIND_PLANT) && !hit.is_head; }
+bool is_in_canopy(Hit hit) { return (hit.is_plant || hit.is_blade || is_ground(hit)) && !hit.is_head; }
 
-// All but the surface itself, which stays a plain one on the ground. `depth` must be above 0, which
-// is the sky's.
+// The surface stays a plain one on the ground, and the canopy bare but for its tint. `depth` must be above 0,
+// which is the sky's.
 Hit locate_hit(ivec2 pixel, uint id, float depth) {
     vec3 position = pixel_position(pixel, depth);
     Hit hit;
@@ -40,7 +49,11 @@ Hit locate_hit(ivec2 pixel, uint id, float depth) {
     hit.footprint_m = (is_orthographic() ? frame.orthographic_m : hit.distance_m) / frame.focal_px;
     hit.lod = map_lod(position.xz);
     hit.ground_normal = with_crags(ground_normal(position.xz, hit.lod), position.xz, hit.lod);
-    hit.canopy = canopy_at(position.xz, hit.lod, ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye), distance(position, frame.lod_eye));
+    hit.canopy = bare_canopy(position.xz, 1.0, ground_tint(position.xz, hit.lod).rgb);
+    hit.cover = 1.0;
+    hit.prominence = vec2(1.0);
+    hit.lifted_species = 0u;
+    hit.is_plant = hit.is_blade = false;
     hit.footing = plain_footing(vec3(0.0), 0.0);
     hit.past_engine = 1.0;
     hit.is_head = false;
@@ -57,7 +70,31 @@ void lift_hit(inout Hit hit, uint kind, vec3 root, vec3 normal) {
     if (lift_m < LEAST_LIFT_M) return;
     hit.footing.lift_m = lift_m;
     hit.ground_normal = normal;
-    hit.canopy = lifted_canopy(kind, COVER, hit.canopy, hit.distance_m);
+    hit.cover = COVER;
+    hit.lifted_species = kind;
+}
+
+// The grass's glow fades out between these heights, as multiples of its own.
+const vec2 BOUNCE_REACH = vec2(1.0, 2.5);
+
+// Whether it is part of a tree or a cliff, so high that the grass does nothing to its light.
+bool is_aloft(Hit hit) { return is_mesh(hit) && hit.surface.height_m > BOUNCE_REACH.y * grass_frame.tallest_canopy_m; }
+
+// This follows the rebuilding of the surface, since each of the two takes most of a lane's registers.
+void find_canopy(inout Hit hit) {
+    if (is_aloft(hit)) return;
+    vec3 position = hit.surface.position;
+    float from_lod_eye_m = distance(position, frame.lod_eye);
+    float footprint_m = ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye);
+    hit.canopy = canopy_at(position.xz, hit.lod, footprint_m, from_lod_eye_m);
+    if (hit.is_plant || hit.is_blade) char_leaf(hit.surface, hit.canopy);
+    if (hit.footing.lift_m > 0.0) {
+        hit.canopy = lifted_canopy(hit.lifted_species, hit.cover, hit.canopy, from_lod_eye_m);
+    } else if (is_ground(hit)) {
+        scale_canopy(hit.canopy, hit.cover);
+        char_ground(hit.surface, hit.canopy, hit.footprint_m);
+    }
+    if (hit.is_plant || is_plant_species(hit.canopy.dominant)) hit.prominence = site_prominence(hit.canopy, hit.to_eye, footprint_m);
 }
 
 #endif

@@ -38,7 +38,7 @@ float drawn_share(Hit hit) {
 // The leaf area over a hit. The grids hold the plants that are drawn, and the rest count as `even` does.
 float among_plants(Hit hit, float even, float of_plants) {
     vec3 position = hit.surface.position;
-    vec3 upright = hit.kind == KIND_PLANT ? hit.organ.upright : vec3(position.x, hit.surface.height_m, position.z);
+    vec3 upright = hit.is_plant ? hit.organ.upright : vec3(position.x, hit.surface.height_m, position.z);
     vec2 mapped = plants_overhead(upright, distance(position, frame.lod_eye));
     return mapped.x * mapped.y + min(GAP_SHARE * even, DEEPEST_GAP) * (1.0 - mapped.y * of_plants * drawn_share(hit));
 }
@@ -65,7 +65,7 @@ Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
     float of_plants = plant_part(hit.canopy);
     // Plants cast their own shadows. Blades, and plants past the last map, are taken as a medium.
     vec2 mapped = HAS_PLANTS ? plant_sunlight(position, hit.surface.normal) : vec2(1.0, 0.0);
-    if (HAS_PLANTS && hit.kind == KIND_PLANT) mapped.x = organ_sunlight(hit.organ, mapped.x);
+    if (hit.is_plant) mapped.x = organ_sunlight(hit.organ, mapped.x);
     float sun = exp(-leaves.sunwards * leaf_extinction(sun_rise) * hot_spot(hit.to_eye) * mix(1.0, plant_shading(sun_rise), of_plants)
                     * (1.0 - mapped.y * of_plants * drawn_share(hit)));
     if (!ONLY_PLANTS && mapped.y * of_plants < 0.5) {
@@ -82,7 +82,7 @@ Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
         float leaf_area = among_plants(hit, leaves.upwards, of_plants);
         through.sky = mix(through.sky, exp(-OF_SKY * leaf_area), of_plants);
         through.sun *= exp(-UNMAPPED * mapped.y * leaf_area);
-        if (hit.kind == KIND_PLANT) through.sun += FIBRE_FILL * hit.organ.fineness * max(through.sky - through.sun, 0.0);
+        if (hit.is_plant) through.sun += FIBRE_FILL * hit.organ.fineness * max(through.sky - through.sun, 0.0);
         through.streams = exp(-streams.extinctions * leaf_area);
     }
     return through;
@@ -94,7 +94,7 @@ float own_light(Hit hit) {
     // What rises through the top of the canopy, between these multiples of its height, gets back this much of the rest.
     const vec2 CLEAR_TOPS = vec2(0.735, 1.335);
     const float CLEAR_SHARE = 0.26;
-    if (!HAS_PLANTS || hit.kind != KIND_PLANT) return 1.0;
+    if (!hit.is_plant) return 1.0;
     // With the sun behind the eye, the leaves that are seen are the lit ones, which coarse maps cannot tell.
     // This multiplies what it keeps there.
     const float HOT_OWN = 0.8;
@@ -130,29 +130,30 @@ LightVisibility light_visibility(Hit hit) {
     reaching.sky_tint = vec3(1.0);
     if (HAS_MESHES) {
         float lifted_m = hit.footing.lift_m + height_m;
-        float open = woods_skylight(position, is_mesh(hit.kind) ? hit.surface.normal : UP, lifted_m);
+        float open = woods_skylight(position, is_mesh(hit) ? hit.surface.normal : UP, lifted_m);
         if (open < 1.0) reaching.sky_tint += woods_glow(open) * (1.0 + light.sun * (hills.x * saturate(sun_rise) / PI) / (ambient_light(UP) + 1e-9));
         if (reaching.sun_outside > 0.0) reaching.sun_outside *= mesh_sunlight(hit.surface, hit.footing, sun_rise, hot_spot(hit.to_eye), open);
         hills.y *= min(open, mesh_skylight(position, lifted_m));
     }
     reaching.sky_outside = hills.y;
+    if (is_aloft(hit)) {
+        return LightVisibility(reaching.sun_outside, hills.y, reaching.sun_outside, reaching.sun_outside * hit.surface.sunlight,
+                               hills.y * hit.surface.occlusion, reaching.sky_tint, Bounce(vec3(0.0), vec3(0.0)));
+    }
 
     TwoStream streams = two_stream(hit.canopy, sun_rise);
     Penetration through = penetration_to(hit, streams, reaching.sun_outside > FAINTEST_SUN);
     float own = own_light(hit);
-    float past_taller = HAS_PLANTS && (own < 1.0 || hit.kind == KIND_TERRAIN) ? sun_past_taller(hit) : 1.0;
+    float past_taller = HAS_PLANTS && (own < 1.0 || is_ground(hit)) ? sun_past_taller(hit) : 1.0;
     reaching.sun_on_top = reaching.sun_outside * past_taller;
     if (own < 1.0) {
-        vec2 prominence = site_prominence(hit.canopy, hit.to_eye, ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye));
-        Penetration seen = seen_penetration(hit.canopy, streams, hit.ground_normal, hit.to_eye, prominence);
+        Penetration seen = seen_penetration(hit.canopy, streams, hit.ground_normal, hit.to_eye, hit.prominence);
         seen.sun *= past_taller;
         through = mixed(seen, through, own);
     }
     reaching.sun = reaching.sun_outside * through.sun * hit.surface.sunlight;
     reaching.bounce = canopy_bounce(hit.canopy, streams, through, light.sun * reaching.sun_outside, hills.y * reaching.sky_tint, sun_rise);
-    // The grass's glow fades out between these heights, as multiples of its own.
-    const vec2 BOUNCE_REACH = vec2(1.0, 2.5);
-    float in_reach = hit.kind == KIND_PLANT ? 1.0 : fade_out(BOUNCE_REACH.x, BOUNCE_REACH.y, height_m / (hit.canopy.top_m + 0.01));
+    float in_reach = hit.is_plant ? 1.0 : fade_out(BOUNCE_REACH.x, BOUNCE_REACH.y, height_m / (hit.canopy.top_m + 0.01));
     reaching.bounce = scaled(reaching.bounce, in_reach * hit.surface.occlusion);
     reaching.sky = hills.y * through.sky * hit.surface.occlusion;
     return reaching;

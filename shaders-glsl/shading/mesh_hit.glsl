@@ -11,7 +11,8 @@ void rebuild_mesh(inout Hit hit, ivec2 pixel) {
         hit.surface = impostor_surface(hit.id, pixel, hit.surface.position, hit.to_eye, hit.footing);
         return;
     }
-    hit.surface = mesh_surface(hit.id, pixel, hit.surface.position, hit.to_eye, hit.footprint_m, hit.lod, hit.ground_normal, hit.canopy, hit.footing);
+    hit.surface = mesh_surface(hit.id, pixel, hit.surface.position, hit.to_eye, hit.footprint_m, hit.lod, hit.canopy.tint,
+                               hit.ground_normal, hit.cover, hit.lifted_species, hit.footing);
     // A grassy ledge is lit as ground is, far field and all.
     if (hit.footing.lift_m > 0.0) hit.kind = KIND_TERRAIN;
 }

@@ -4,7 +4,7 @@
 #define SHADING_PIXELS
 
 #include "grass/shared.glsl"
-#include "lib/surface.glsl"
+#include "shading/lighting.glsl"
 #include "shading/lists.glsl"
 #include "shading/store.glsl"
 #include "sky/sky.glsl"
@@ -32,15 +32,18 @@ bool take_pixel(uint list, out Pixel pixel) {
     return true;
 }
 
-// The engine's shadows are left in the radiance's place, before it is shaded.
-float past_engine(ivec2 pixel) { return shading_frame.has_engine_shadow != 0u ? imageLoad(radiances, pixel).x : 1.0; }
-
-// What lies under water is left without haze, since the water pass adds that in front of itself.
-void store_surface(ivec2 pixel, Surface surface, vec3 radiance) {
-    float distance_m = distance(surface.position, frame.eye);
-    vec3 direction = (surface.position - frame.eye) / distance_m;
-    if (sky_frame.is_drawn != 0u && distance_to_water(direction) >= distance_m) radiance = with_haze(radiance, direction, distance_m);
-    store_pixel(pixel, radiance, vec4(surface.previous_position, 1.0), surface.outline);
+// Lights and stores a hit whose surface has been rebuilt.
+void shade(ivec2 pixel, Hit hit) {
+    // First, which frees their registers.
+    store_motion(pixel, vec4(hit.surface.previous_position, 1.0), hit.surface.outline);
+    find_canopy(hit);
+    // The engine's shadows are left in the radiance's place.
+    if (shading_frame.has_engine_shadow != 0u) hit.past_engine = imageLoad(radiances, pixel).x;
+    vec3 radiance = light_hit(hit);
+    // What lies under water is left without haze, since the water pass adds that in front of itself.
+    vec3 direction = (hit.surface.position - frame.eye) / hit.distance_m;
+    if (sky_frame.is_drawn != 0u && distance_to_water(direction) >= hit.distance_m) radiance = with_haze(radiance, direction, hit.distance_m);
+    store_radiance(pixel, radiance);
 }
 
 #endif

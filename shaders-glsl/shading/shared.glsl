@@ -3,7 +3,7 @@
 #define SHADING_SHARED
 
 // Pixels are sorted by kind in tiles of this side, and shaded in groups of this many.
-const uint SORT_TILE_PX = 16u;
+const uint SORT_TILE_PX = 32u;
 const uint SHADING_GROUP = 64u;
 
 const uint LIST_PLANTS = 0u;

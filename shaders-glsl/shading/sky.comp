@@ -19,5 +19,6 @@ void main() {
     // The sun's disc is drawn far dimmer than it is, and would outshine a cloud's edge for too long
     // if it were dimmed only once.
     vec3 radiance = clouds.rgb + clouds.a * (sky.rgb + heavens(direction) * (sky.a * clouds.a));
-    store_pixel(pixel, radiance, vec4(direction, 0.0), vec4(0.0));
+    store_radiance(pixel, radiance);
+    store_motion(pixel, vec4(direction, 0.0), vec4(0.0));
 }

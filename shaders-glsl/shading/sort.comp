@@ -7,7 +7,10 @@
 #include "shading/lists.glsl"
 #include "visibility/buffer.glsl"
 
-layout(local_size_x = SORT_TILE_PX * SORT_TILE_PX / 2u) in;
+// A group takes a tile in bands of this many rows. Its one atomic for each list is most of its time.
+const uint ROWS = 4u, BANDS = SORT_TILE_PX / ROWS;
+
+layout(local_size_x = SORT_TILE_PX * ROWS) in;
 
 layout(binding = BIND_PIXEL_LISTS) buffer PixelLists { PixelList pixel_lists[PIXEL_LISTS]; };
 layout(binding = BIND_LISTED_PIXELS) writeonly buffer ListedPixels { uint listed_pixels[]; };
@@ -24,15 +27,15 @@ uint list_of(ivec2 pixel) {
 }
 
 void main() {
-    // Lanes run down the columns of half a tile, so that neighbouring ones make a block and not a line.
-    const uint ROWS = SORT_TILE_PX / 2u;
     uint lane = gl_LocalInvocationIndex;
     if (lane < PIXEL_LISTS) counts[lane] = 0u;
     barrier();
-    uvec2 top = gl_WorkGroupID.xy * SORT_TILE_PX + uvec2(lane / ROWS, lane % ROWS), lists, places;
-    for (uint part = 0u; part < 2u; part++) {
-        lists[part] = list_of(ivec2(top.x, top.y + part * ROWS));
-        if (lists[part] < PIXEL_LISTS) places[part] = atomicAdd(counts[lists[part]], 1u);
+    // Lanes run down its columns, so that neighbouring ones make a block and not a line.
+    uvec2 top = gl_WorkGroupID.xy * SORT_TILE_PX + uvec2(lane / ROWS, lane % ROWS);
+    uint lists[BANDS], places[BANDS];
+    for (uint band = 0u; band < BANDS; band++) lists[band] = list_of(ivec2(top.x, top.y + band * ROWS));
+    for (uint band = 0u; band < BANDS; band++) {
+        if (lists[band] < PIXEL_LISTS) places[band] = atomicAdd(counts[lists[band]], 1u);
     }
     barrier();
     if (lane < PIXEL_LISTS && counts[lane] > 0u) {
@@ -45,7 +48,7 @@ void main() {
         counts[lane] = first;
     }
     barrier();
-    for (uint part = 0u; part < 2u; part++) {
-        if (lists[part] < PIXEL_LISTS) listed_pixels[listed_index(lists[part], counts[lists[part]] + places[part])] = top.x | top.y + part * ROWS << 16;
+    for (uint band = 0u; band < BANDS; band++) {
+        if (lists[band] < PIXEL_LISTS) listed_pixels[listed_index(lists[band], counts[lists[band]] + places[band])] = top.x | top.y + band * ROWS << 16;
     }
 }

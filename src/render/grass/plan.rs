@@ -34,9 +34,14 @@ impl Grass {
         self.species.clear();
         for (species, flora) in scene.species.values().zip(self.community.iter()) {
             let blades = species::describe(species, grass, plan);
-            self.species.push(flora.map_or(blades, |flora| {
+            let described = flora.map_or(blades, |flora| {
                 stand::describe(blades, species, &flora.summary, grass.density, plan)
-            }));
+            });
+            self.species.push(species::with_canopy_terms(
+                described,
+                self.species.len(),
+                plan.frame.seed,
+            ));
         }
         let full_density_m = grass.full_density_distance * preset.full_density;
         let mut distance_m = grass.distance * preset.distance;

@@ -1,10 +1,12 @@
 //! From the scene's species to the table that the shaders read.
 
 use bytemuck::Zeroable;
-use glam::Vec2;
+use glam::{FloatExt, Vec2};
 
-use crate::gpu::shaders::{self, CLUMP_PERIOD_M, TILE_M};
-use crate::math::mean;
+use crate::gpu::shaders::{
+    self, CLUMP_PERIOD_M, HEAD_MEAN_CORE, MEAN_CLUMP_RIM, TALL_DRAW, TILE_M,
+};
+use crate::math::{hash, mean};
 use crate::render::frame::Plan;
 use crate::scene::{Grass, HeadKind, Species};
 
@@ -85,6 +87,28 @@ pub fn describe(species: &Species, grass: &Grass, plan: &Plan) -> shaders::Speci
         head_area: blades_per_m2 * head_share * head.length * head.width * head_fill,
         reach: upright_lean.cos().max(0.3),
         ..Zeroable::zeroed()
+    }
+}
+
+/// Adds what every pixel's canopy would otherwise work out again for the species at `index`.
+pub fn with_canopy_terms(it: shaders::Species, index: usize, seed: u32) -> shaders::Species {
+    let age = TALL_DRAW.lerp(0.5, it.clump_height) * (1.0 - it.clump_pull * MEAN_CLUMP_RIM.powi(2));
+    shaders::Species {
+        mean_top_m: it.height_m.x.lerp(it.height_m.y, age) * it.reach,
+        // Plants that grow among others all have the same weight in the ground's maps.
+        claim: match it.is_plant {
+            0 => 1.0,
+            _ => (it.leaf_area * it.patch_cover / 8.0).min(1.0),
+        },
+        heads: it
+            .head_color
+            .lerp(it.head_core_color, HEAD_MEAN_CORE)
+            .extend(1.0)
+            * it.head_area,
+        low_color: it.color.lerp(it.aged_color, 2.0 * it.dead),
+        high_color: it.tip_color.lerp(it.aged_color, 0.5 * it.dead),
+        patch_offset: hash::unit2(hash::mix(seed.wrapping_add(index as u32))),
+        ..it
     }
 }
 

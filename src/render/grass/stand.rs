@@ -61,6 +61,8 @@ pub fn describe(
         true => SINGLE_REACH,
         false => 1.0,
     };
+    // Heads face every way, so each shows half its area.
+    let head_area = 0.5 * area_per_m2 * summary.head_m2;
     let row_periods_m = Vec3::new(rows.spacing, rows.tramlines, rows.stripes);
     shaders::Species {
         is_plant: 1,
@@ -78,17 +80,18 @@ pub fn describe(
         reach: summary.top_m * per_height_m(species),
         head_share: 0.0,
         stalk_length: 1.0,
-        // Heads face every way, so each shows half its area.
-        head_area: 0.5 * area_per_m2 * summary.head_m2,
+        head_area,
         head_color: summary.head_color,
         head_core_color: summary.head_color,
-        head_build: Vec2::new(summary.head_translucency, summary.head_fineness),
+        head_build: Vec2::new(summary.head_translucency, summary.head_fineness) * head_area,
 
         patches_per_m: (period_m / (NOISE_FEATURES * stand.patch_size))
             .round()
             .max(1.0)
             / period_m,
         patch_cover: stand.patch_cover,
+        // The logistic curve stands in for the normal one.
+        patch_edge: ((1.0 - stand.patch_cover).max(1e-6) / (stand.patch_cover + 1e-6)).ln() / 1.7,
         uneven: stand.uneven,
         matted: stand.matted,
         worn: stand.worn,

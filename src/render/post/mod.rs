@@ -1,6 +1,7 @@
 //! From radiance to the picture: anti-aliasing, depth of field, motion blur, bloom, local exposure and the tone map.
 
 mod depth_of_field;
+mod glare;
 mod motion_blur;
 mod temporal;
 mod white_balance;
@@ -12,6 +13,7 @@ use bytemuck::Zeroable;
 use glam::{Mat4, UVec2, Vec3Swizzles};
 
 use self::depth_of_field::DepthOfField;
+use self::glare::Glare;
 use self::motion_blur::MotionBlur;
 use self::temporal::Temporal;
 use super::frame::{Common, Plan, Uniform};
@@ -19,54 +21,30 @@ use super::options::{Stage, View};
 use super::shading::Shading;
 use super::visibility::Visibility;
 use crate::gpu::Access::{ComputeRead, ComputeWrite};
-use crate::gpu::shaders::{
-    self, BLOOM_STEPS, BLOOM_STRIDE, Binding, Defocus, HISTORY_MOVING, PostFrame,
-};
+use crate::gpu::shaders::{self, Binding, Defocus, HISTORY_MOVING, PostFrame};
 use crate::gpu::{
     Bindings, Commands, Descriptor, Device, Image, ImageDesc, Inputs, Kernel, Result, Retired,
-    Sampling,
 };
 use crate::math::smoothstep;
 use crate::scene::{Scene, ToneMap};
 
-/// All that has the size of the output.
-pub struct Targets(temporal::Targets, Finishing);
-
-impl Targets {
-    pub fn new(device: &Arc<Device>, size: UVec2) -> Result<Self> {
-        let temporal = temporal::Targets::new(device, size)?;
-        Ok(Self(temporal, Finishing::new(device, size)?))
-    }
-}
-
-/// For a picture of a size. It is sized from its last mip, so that each halves exactly.
-fn bloom_desc(size: UVec2) -> ImageDesc {
-    let last_mip = (BLOOM_STEPS - 1) * BLOOM_STRIDE;
-    let last_size = size.map(|side| side.div_ceil(1 << (last_mip + BLOOM_STRIDE)));
-    let desc = ImageDesc::storage(Format::R16G16B16A16_SFLOAT, last_size << last_mip);
-    desc.sampled(Sampling::Clamped).with_mips(last_mip + 1)
-}
-
-/// The zones of the light meter.
-const ZONES: UVec2 = UVec2::new(12, 8);
-/// The luminance under which a zone opens up.
+/// The luminance under which a zone of the picture opens up.
 const METER_KEY: f32 = 0.17;
 
-struct Finishing {
-    bloom: Image,
-    metered: Image,
-    /// sRGB-encoded bytes.
+/// All that has the size of the output.
+pub struct Targets {
+    temporal: temporal::Targets,
+    glare: glare::Targets,
     picture: Image,
 }
 
-impl Finishing {
-    fn new(device: &Arc<Device>, size: UVec2) -> Result<Self> {
+impl Targets {
+    pub fn new(device: &Arc<Device>, size: UVec2) -> Result<Self> {
         let picture = ImageDesc::storage(Format::R8G8B8A8_UNORM, size)
             .also(ImageUsageFlags::COLOR_ATTACHMENT);
-        let metered = ImageDesc::storage(Format::R16G16B16A16_SFLOAT, ZONES);
         Ok(Self {
-            bloom: Image::new(device, "bloom", bloom_desc(size))?,
-            metered: Image::new(device, "metered", metered.sampled(Sampling::Clamped))?,
+            temporal: temporal::Targets::new(device, size)?,
+            glare: glare::Targets::new(device, size)?,
             picture: Image::new(device, "picture", picture)?,
         })
     }
@@ -74,36 +52,36 @@ impl Finishing {
 
 pub struct Post {
     uniform: Uniform<PostFrame>,
-    targets: Finishing,
+    /// sRGB-encoded bytes.
+    picture: Image,
     temporal: Temporal,
     depth_of_field: DepthOfField,
     motion_blur: MotionBlur,
     has_shutter: bool,
-    bloom: Kernel,
-    meter: Kernel,
+    glare: Glare,
     tone_map: Kernel,
     tone_map_constants: [u32; 2],
 }
 
 impl Post {
-    pub fn new(device: &Arc<Device>, Targets(temporal, targets): Targets) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, targets: Targets) -> Result<Self> {
         Ok(Self {
             uniform: Uniform::new(device, "post frame")?,
-            targets,
-            temporal: Temporal::new(temporal),
+            picture: targets.picture,
+            temporal: Temporal::new(targets.temporal),
             depth_of_field: DepthOfField::new(),
             motion_blur: MotionBlur::new(),
             has_shutter: false,
-            bloom: Kernel::new(&shaders::POST_BLOOM_COMP),
-            meter: Kernel::new(&shaders::POST_METER_COMP),
+            glare: Glare::new(targets.glare),
             tone_map: Kernel::new(&shaders::POST_TONE_MAP_COMP),
             tone_map_constants: [0; 2],
         })
     }
 
-    pub fn resize(&mut self, Targets(temporal, targets): Targets, retired: &mut Retired) {
-        retired.replace(&mut self.targets, targets);
-        self.temporal.resize(temporal, retired);
+    pub fn resize(&mut self, targets: Targets, retired: &mut Retired) {
+        retired.replace(&mut self.picture, targets.picture);
+        retired.replace(&mut self.glare.targets, targets.glare);
+        self.temporal.resize(targets.temporal, retired);
     }
 
     pub fn has_history(&self) -> bool {
@@ -124,7 +102,7 @@ impl Post {
     }
 
     pub fn picture(&self) -> &Image {
-        &self.targets.picture
+        &self.picture
     }
 
     /// Returns what the history is good for, as a `HISTORY_` constant. `has_changed` says whether
@@ -176,11 +154,7 @@ impl Post {
 
     pub fn upload(&mut self, commands: &mut Commands, plan: &Plan) -> Result<()> {
         self.temporal.allocate(commands.device())?;
-        let bloom = bloom_desc(self.uniform.whole_px);
-        if bloom.size != self.targets.bloom.size() {
-            let bloom = Image::new(commands.device(), "bloom", bloom)?;
-            commands.retired().replace(&mut self.targets.bloom, bloom);
-        }
+        self.glare.fit(commands, self.uniform.whole_px)?;
         let size = self.uniform.size_px;
         let has_lens = self.uniform.defocus.far_radius_px > 0.0;
         self.depth_of_field
@@ -193,9 +167,8 @@ impl Post {
     /// Readies new targets, before any pass reads the history.
     pub fn open(&self, commands: &mut Commands) {
         self.temporal.open(commands);
-        commands.initialize(&self.targets.bloom);
-        commands.initialize(&self.targets.metered);
-        commands.initialize(&self.targets.picture);
+        self.glare.open(commands);
+        commands.initialize(&self.picture);
     }
 
     pub fn antialias(
@@ -224,42 +197,9 @@ impl Post {
 
     /// Leaves the picture as a `ComputeWrite`.
     pub fn finish(&self, commands: &mut Commands, common: &Common) -> Result<()> {
-        let Finishing {
-            bloom,
-            metered,
-            picture,
-        } = &self.targets;
-        let is_metered = self.uniform.local_stops > 0.0;
-        if self.uniform.bloom > 0.0 || is_metered {
-            commands.pass(c"bloom", |commands| {
-                commands.barrier(&[(bloom, ComputeRead, ComputeWrite)]);
-                let mut source = self.exposed().descriptor();
-                for mip in (0..BLOOM_STEPS).map(|step| step * BLOOM_STRIDE) {
-                    let target = bloom.mip_descriptor(mip);
-                    let inputs: Inputs = &[
-                        &(Binding::BloomSource, source),
-                        &(Binding::BloomTarget, target),
-                        self,
-                        common,
-                    ];
-                    let reads_tile = mip == 0 && self.uniform.whole_px != self.uniform.size_px;
-                    commands.dispatch_over(
-                        &self.bloom,
-                        &[reads_tile.into()],
-                        inputs,
-                        bloom.size() >> mip,
-                    )?;
-                    commands.barrier(&[(bloom, ComputeWrite, ComputeWrite)]);
-                    source = target;
-                }
-                if is_metered {
-                    commands.barrier(&[(metered, ComputeRead, ComputeWrite)]);
-                    commands.dispatch_over(&self.meter, &[], &[self, common], ZONES)?;
-                    commands.barrier(&[(metered, ComputeWrite, ComputeRead)]);
-                }
-                Ok(())
-            })?;
-        }
+        let picture = &self.picture;
+        self.glare
+            .record(commands, &self.uniform, self.exposed(), &[self, common])?;
         commands.barrier(&[(picture, ComputeRead, ComputeWrite)]);
         commands.pass_over(
             c"tone_map",
@@ -287,10 +227,13 @@ impl Bindings for Post {
         Some(match binding {
             Binding::PostFrame => self.uniform.descriptor(),
             Binding::Exposed => self.exposed().descriptor(),
-            Binding::Bloom => self.targets.bloom.descriptor(),
-            Binding::Metered => self.targets.metered.descriptor(),
-            Binding::Picture => self.targets.picture.descriptor(),
-            _ => return self.temporal.get(binding),
+            Binding::Picture => self.picture.descriptor(),
+            _ => {
+                return self
+                    .glare
+                    .get(binding)
+                    .or_else(|| self.temporal.get(binding));
+            }
         })
     }
 }
