@@ -36,7 +36,7 @@ float to_canopy(vec3 start) {
     }
     // Light gets to a depth that each texel draws, so that the engine's filter sees the right share of it.
     vec2 point = (start + frame.sun * distance_m).xz;
-    Canopy canopy = canopy_at(point, map_lod(point), 0.25, 0.0);
+    Canopy canopy = canopy_at(point, map_lod(point), 0.25, 1.0, 0.0);
     float share = -log(1.0 - dither(uvec2(gl_FragCoord.xy), 0u)) / (canopy.leaf_area * leaf_extinction(frame.sun.y) + 1e-6);
     return share < 1.0 ? distance_m + canopy.top_m * height_below(share) / frame.sun.y : MISSED_M;
 }

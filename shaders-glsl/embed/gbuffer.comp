@@ -16,7 +16,7 @@ layout(binding = BIND_MOTION, rg16f) writeonly uniform image2D motions;
 // The leaves that the eye sees, as one surface. `open` is the share of sky (x) and sun (y) that reaches them.
 Surface canopy_surface(Hit hit, float depth, LightVisibility reaching, out vec2 open) {
     float sharpness;
-    Clump clump = far_clump(hit.canopy.dominant, hit.surface.position.xz, hit.footprint_m, sharpness);
+    Clump clump = far_clump(hit.canopy, hit.footprint_m, sharpness);
     Surface leaf = mean_leaf(hit.canopy, clump, depth);
     // Leaves that face the eye fill most of the view.
     const float EYE_WEIGHT = 0.7;  // against 1 for the ground's normal

@@ -32,7 +32,7 @@ ExportedPixel describe(ivec2 pixel) {
     if (is_in_canopy(hit) && hit.canopy.leaf_area > 0.0) {
         float seen_depth = view_depth(hit.canopy, hit.ground_normal, hit.to_eye), sharpness;
         float share = far_field_share(hit, seen_depth);
-        Clump clump = far_clump(hit.canopy.dominant, hit.surface.position.xz, hit.footprint_m, sharpness);
+        Clump clump = far_clump(hit.canopy, hit.footprint_m, sharpness);
         exported.albedo = mix(exported.albedo, mean_leaf(hit.canopy, clump, seen_depth).albedo, share);
         if (exported.id == ID_GROUND && share > 0.5) exported.id = ID_FIRST_SPECIES + hit.canopy.dominant;
     }

@@ -10,7 +10,7 @@ layout(binding = BIND_CANOPY, rg16f) writeonly uniform image2D canopy_field;
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     vec2 point = field_point(texel);
-    Canopy canopy = canopy_at(point, map_lod(point), 0.5 / float(FIELD_TEXELS_PER_M), 0.0);
+    Canopy canopy = canopy_at(point, map_lod(point), 0.5 / float(FIELD_TEXELS_PER_M), 1.0, 0.0);
     uint kind = canopy.dominant;
     if (grass_frame.kind == KIND_BLADE) {
         vec2 clump_point = pattern_point(point, CLUMP_PERIOD_M);

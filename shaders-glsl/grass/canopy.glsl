@@ -37,7 +37,7 @@ struct Canopy {
 
 Canopy bare_canopy(vec2 point, float stature, vec3 tint) {
     return Canopy(point, vec4(0.0), 0u, 0.0, 0.0, 0.0, stature, tint, vec4(0.0),
-                  PlantCanopy(0.0, 0.0, vec3(0.0), vec4(0.0), vec2(0.0), Site(0.0, 0.0, 0.0, vec2(0.0))), vec2(0.0), 0.0, 0.0);
+                  PlantCanopy(0.0, 0.0, vec3(0.0), vec4(0.0), vec2(0.0), Site(0.0, 0.0, 0.0, vec2(0.0), point, 0.0)), vec2(0.0), 0.0, 0.0);
 }
 
 // The height of the tallest blades of a clump.
@@ -57,7 +57,7 @@ void add_species(inout Canopy canopy, uint kind, float weight, float footprint_m
     }
     float stature = 1.0;
     if (is_plant) {
-        weight *= site_presence(kind, canopy.plants.site, pattern_point(canopy.point, CLUMP_PERIOD_M), canopy.point, footprint_m);
+        weight *= site_presence(kind, canopy.plants.site, canopy.point, footprint_m);
         stature = site_stature(kind, canopy.plants.site);
         weight *= stature;
     }
@@ -75,12 +75,13 @@ void add_species(inout Canopy canopy, uint kind, float weight, float footprint_m
     }
 }
 
-// `footprint_m` is a pixel's width there, and `distance_m` is from the eye that detail follows.
-Canopy unmarked_canopy_at(vec2 point, Lod lod, float footprint_m, float distance_m) {
+// `footprint_m` is a pixel's width there, `rise` the sine of the angle that it is seen at, and `distance_m` is from the eye
+// that detail follows.
+Canopy unmarked_canopy_at(vec2 point, Lod lod, float footprint_m, float rise, float distance_m) {
     vec4 tint = ground_tint(point, lod);
     Canopy canopy = bare_canopy(point, tint.a, tint.rgb);
     if (grass_frame.kind == KIND_TERRAIN) return canopy;
-    if (HAS_PLANTS) canopy.plants.site = site_at(pattern_point(point, CLUMP_PERIOD_M), footprint_m);
+    if (HAS_PLANTS) canopy.plants.site = site_at(untiled_point(pattern_point(point, CLUMP_PERIOD_M), distance_m), hidden_width_m(footprint_m, rise, distance_m));
     vec4 weights = canopy.weights = species_weights(0u, point, lod);
     for (uint kind = 0u; kind < grass_frame.species_count; kind++) {
         if (kind % 4u == 0u && kind > 0u) weights = species_weights(kind / 4u, point, lod);
@@ -125,8 +126,8 @@ void mark_canopy(inout Canopy canopy, Marks marks) {
     scale_canopy(canopy, mix(1.0, MAT_LEAF_SHARE, max(mown, flattened)) * (1.0 - BURNT_AWAY * marks.burnt));
 }
 
-Canopy canopy_at(vec2 point, Lod lod, float footprint_m, float distance_m) {
-    Canopy canopy = unmarked_canopy_at(point, lod, footprint_m, distance_m);
+Canopy canopy_at(vec2 point, Lod lod, float footprint_m, float rise, float distance_m) {
+    Canopy canopy = unmarked_canopy_at(point, lod, footprint_m, rise, distance_m);
     if (!has_marks() && interaction_frame.source_count == 0u) return canopy;
     Marks marks = marks_at(point);
     marks.lean.xy = with_local_lean(marks.lean.xy, local_push(canopy.dominant, point).xy);

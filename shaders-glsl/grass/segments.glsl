@@ -26,8 +26,7 @@ void raster_far_blade(Blade blade, uint id, uint id_step, bool is_exact) {
     if (folds) strip = make_strip(blade, false);
     for (uint segment = 0u; segment < FAR_SEGMENTS; segment++) {
         RasterRow high = raster_row(strip, far_row(strip, segment + 1u));
-        if (!is_exact && is_thin(low, high)) raster_line(low, high, id + segment * id_step);
-        else raster_piece(low, high, id + segment * id_step);
+        raster_piece(low, high, id + segment * id_step, is_exact);
         low = high;
     }
 }

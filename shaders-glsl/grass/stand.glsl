@@ -20,6 +20,8 @@ struct Site {
     float dryness;   // the same, and high where it is poor
     float wear;      // from 0 to 1
     vec2 matting;    // the lean of a species that mats wholly, in radians along X and Z
+    vec2 point;      // in the patterns
+    float filter_m;  // the width that these are means over
 };
 
 // Three normally distributed values, whose broadest features are an eighth of `period_m` across.
@@ -29,13 +31,24 @@ vec3 site_noise(vec2 point, float footprint_m, vec2 turn, float period_m) {
     return (filtered_noise(uv, footprint_m * length(turn) / period_m).rgb - 0.5) / NOISE_SIGMA;
 }
 
-// `point` is as for `clump_at`, and `footprint_m` is a pixel's width there, or 0.
-Site site_at(vec2 point, float footprint_m) {
-    // Far off, tufts hide the ground behind them, and with it the pattern's finer part. These are the pixels' widths
-    // over which that sets in, and how much wider the filter then is.
-    const vec2 HIDDEN_FOOTPRINT_M = vec2(0.1, 0.5);
-    const float HIDDEN_WIDENING = 3.0;
-    float filter_m = footprint_m * mix(1.0, HIDDEN_WIDENING, ramp(HIDDEN_FOOTPRINT_M.x, HIDDEN_FOOTPRINT_M.y, footprint_m));
+// Far off and at a slant, a line of sight passes through tuft after tuft, and sees their mean. This is the width of
+// the filter that does the same to a pattern on the ground. `footprint_m` is a pixel's width there.
+float hidden_width_m(float footprint_m, float rise, float distance_m) {
+    const vec2 SETS_IN_M = vec2(25.0, 100.0);
+    const float TUFT_M = 0.34, GRAZING_RISE = 0.2;
+    return max(footprint_m, ramp(SETS_IN_M.x, SETS_IN_M.y, distance_m) * TUFT_M * (1.0 - rise) / (max(rise, 0.0) + GRAZING_RISE));
+}
+
+// From high up, many repeats of a pattern are seen at once, as a lattice. So past the plants that are drawn, it is warped.
+vec2 untiled_point(vec2 point, float distance_m) {
+    const vec2 SETS_IN_M = vec2(120.0, 450.0);
+    const float PERIOD_M = 256.0, MIP = 2.0, SIGMA_M = 7.0;
+    float share = ramp(SETS_IN_M.x, SETS_IN_M.y, distance_m);
+    return share == 0.0 ? point : point + (textureLod(noise_texture, point / PERIOD_M, MIP).gr - 0.5) * (share * SIGMA_M / NOISE_SIGMA);
+}
+
+// `point` is as for `clump_at`, and `filter_m` is a pixel's width there, a `hidden_width_m`, or 0.
+Site site_at(vec2 point, float filter_m) {
     // Tufts, dung and mole hills; the spread of one clone; and the lie of the soil.
     vec3 fine = site_noise(point, filter_m, vec2(2.0, 1.0), 8.0);
     vec3 middle = site_noise(point, filter_m, vec2(3.0, -2.0), 64.0);
@@ -53,11 +66,13 @@ Site site_at(vec2 point, float footprint_m) {
     const vec2 MATTING_LEAN = vec2(0.6, 1.8);
 
     Site site;
+    site.point = point;
+    site.filter_m = filter_m;
     site.richness = 0.62 * fine.x + 0.62 * middle.y + 0.5 * broad.x;
     site.richness += smoothstep(RANK.x, RANK.y, site.richness);
     site.wear = smoothstep(WORN.x, WORN.y, 0.7 * broad.y - 0.6 * middle.y - 0.3 * fine.x);
     float path = fade_out(PATH_SIGMAS.x, PATH_SIGMAS.y, abs(broad.z + PATH_RAGGED * fine.y)) * ramp(-0.3, 0.4, broad.y)
-               * fade_out(PATH_FOOTPRINT_M.x, PATH_FOOTPRINT_M.y, footprint_m);
+               * fade_out(PATH_FOOTPRINT_M.x, PATH_FOOTPRINT_M.y, filter_m);
     site.wear = max(site.wear, path);
     site.dryness = 0.5 * middle.z + 0.5 * broad.z + 0.35 * fine.z - 0.4 * site.richness + site.wear;
     vec2 swirl = fine.yz + 0.8 * vec2(middle.z, -broad.y);
@@ -105,14 +120,14 @@ float off_tracks(uint kind, vec2 local, float footprint_m) {
 
 // The share of its density that a species has: in its patches, where it is not worn, and off the
 // wheel tracks.
-float site_presence(uint kind, Site site, vec2 point, vec2 local, float footprint_m) {
+float site_presence(uint kind, Site site, vec2 local, float footprint_m) {
     const float WORN_BARE = 0.85;
     const float PATCH_EDGE = 0.45;  // in standard deviations
     float presence = 1.0 - WORN_BARE * species[kind].worn * site.wear;
     float cover = species[kind].patch_cover;
     if (cover < 1.0) {
-        float footprint = footprint_m * species[kind].patches_per_m;
-        float noise = (filtered_noise(point * species[kind].patches_per_m + species[kind].patch_offset, footprint).g - 0.5) / NOISE_SIGMA;
+        float footprint = site.filter_m * species[kind].patches_per_m;
+        float noise = (filtered_noise(site.point * species[kind].patches_per_m + species[kind].patch_offset, footprint).g - 0.5) / NOISE_SIGMA;
         float inside = smoothstep(-PATCH_EDGE, PATCH_EDGE, noise - species[kind].patch_edge);
         presence *= mix(inside, cover, smoothstep(0.02, 0.12, footprint));
     }

@@ -1,6 +1,7 @@
-// A compute rasteriser for small triangles. They are walked row by row rather than over their
-// bounding box, which for a long thin blade is nearly all empty. Samples are pixel centres, as in the
-// hardware, so the two agree.
+// A compute rasteriser for small triangles and thin lines. Samples are pixel centres, as in the hardware, so the
+// two agree.
+//
+// Both are walked row by row rather than over their bounding box, which for a long thin blade is nearly all empty.
 //
 // The including shader defines the two functions that are declared here.
 #ifndef LIB_RASTER
@@ -14,14 +15,28 @@ struct RasterVertex {
     vec3 values;  // depth, then uv times depth: both are linear across the screen
 };
 
+// Adding this rounds a float to a whole number, and leaves that in its low bits. Rounding and conversion themselves
+// run at an eighth of the rate on NVIDIA's GPUs.
+const float ROUNDER = 8388608.0;
+
+// The pixels whose centres lie between two places: the first, and the one after the last.
+uvec2 pixels_between(float least, float most, float size) {
+    return floatBitsToUint(clamp(vec2(least, most), 0.0, size) + ROUNDER) - floatBitsToUint(ROUNDER);
+}
+
+float center_of(uint pixel) {
+    precise float center = uintBitsToFloat(pixel + floatBitsToUint(ROUNDER)) - (ROUNDER - 0.5);
+    return center;
+}
+
 // Draws rows `lane`, `lane + lanes` and so on, so that several lanes can share a large triangle.
 void raster_triangle(RasterVertex a, RasterVertex b, RasterVertex c, uint id, uint lane, uint lanes) {
-    vec2 low = max(ceil(min(a.pixel, min(b.pixel, c.pixel)) - 0.5), 0.0);
-    vec2 high = min(ceil(max(a.pixel, max(b.pixel, c.pixel)) - 0.5), raster_size());
+    vec2 least = min(a.pixel, min(b.pixel, c.pixel)), most = max(a.pixel, max(b.pixel, c.pixel)), size = raster_size();
+    uvec2 rows = pixels_between(least.y, most.y, size.y), columns = pixels_between(least.x, most.x, size.x);
     vec2 ab = b.pixel - a.pixel;
     vec2 ac = c.pixel - a.pixel;
     float area = ab.x * ac.y - ab.y * ac.x;
-    if (low.x >= high.x || low.y >= high.y || abs(area) < 1e-6) return;
+    if (rows.x >= rows.y || columns.x >= columns.y || !(abs(area) >= 1e-6)) return;
 
     vec3 per_x = ((b.values - a.values) * ac.y - (c.values - a.values) * ab.y) / area;
     vec3 per_y = ((c.values - a.values) * ab.x - (b.values - a.values) * ac.x) / area;
@@ -38,15 +53,15 @@ void raster_triangle(RasterVertex a, RasterVertex b, RasterVertex c, uint id, ui
     vec3 slopes = vec3(bottom.x - top.x, middle.x - top.x, bottom.x - middle.x)
                 / max(vec3(bottom.y - top.y, middle.y - top.y, bottom.y - middle.y), 1e-12);
 
-    for (float y = low.y + float(lane) + 0.5; y < high.y; y += float(lanes)) {
+    for (uint row = rows.x + lane; row < rows.y; row += lanes) {
+        float y = center_of(row);
         float long_edge = top.x + (y - top.y) * slopes.x;
         float short_edge = y < middle.y ? top.x + (y - top.y) * slopes.y : middle.x + (y - middle.y) * slopes.z;
-        float end = min(max(long_edge, short_edge), high.x);
-        vec3 row = a.values + per_y * (y - a.pixel.y);
-        for (float x = max(ceil(min(long_edge, short_edge) - 0.5), low.x) + 0.5; x < end; x += 1.0) {
-            vec3 values = row + per_x * (x - a.pixel.x);
+        uvec2 span = pixels_between(min(long_edge, short_edge), max(long_edge, short_edge), size.x);
+        for (uint column = span.x; column < span.y; column++) {
+            vec3 values = a.values + per_y * (y - a.pixel.y) + per_x * (center_of(column) - a.pixel.x);
             float depth = clamp(values.x, farthest, nearest);
-            raster_sample(uvec2(x, y), depth, values.yz / depth, id);
+            raster_sample(uvec2(column, row), depth, values.yz / depth, id);
         }
     }
 }
@@ -57,51 +72,59 @@ struct RasterRow {
     RasterVertex right;
 };
 
-float least_of(vec4 values) { return min(min(values.x, values.y), min(values.z, values.w)); }
-float most_of(vec4 values) { return -least_of(-values); }
+vec2 transposed(vec2 point, bool is_level) { return is_level ? point.yx : point; }
 
-// Draws a thin piece of strip as a line with a width: one walk, and one plane, in place of two triangles'. Its
-// depths are a little off where it twists, which shows in the leaves of plants but not in distant blades.
-void raster_line(RasterRow low, RasterRow high, uint id) {
-    vec4 xs = vec4(low.left.pixel.x, low.right.pixel.x, high.right.pixel.x, high.left.pixel.x);
-    vec4 ys = vec4(low.left.pixel.y, low.right.pixel.y, high.right.pixel.y, high.left.pixel.y);
-    float y = max(ceil(least_of(ys) - 0.5), 0.0) + 0.5, end = min(most_of(ys), raster_size().y);
-    if (y >= end) return;
+// Draws a piece as a line with a width: one walk in place of two, and little to set up. One that lies level is
+// walked by columns. It covers what its two triangles would, and has their depths unless it is twisted.
+// Returns false for a stubby piece that is too wide for it.
+bool raster_line(RasterRow low, RasterRow high, uint id) {
+    // An end is cut aslant by at most this share of the length, which can be seen only past this half width.
+    const float MAX_SLANT = 0.48, THIN_PX = 1.0;
+    vec2 start = 0.5 * (low.left.pixel + low.right.pixel), run = 0.5 * (high.left.pixel + high.right.pixel) - start;
+    bool is_level = abs(run.x) > abs(run.y);
+    start = transposed(start, is_level);
+    run = transposed(run, is_level);
+    vec2 size = transposed(raster_size(), is_level);
+    mat2 sides = 0.5 * mat2(transposed(low.right.pixel - low.left.pixel, is_level), transposed(high.right.pixel - high.left.pixel, is_level));
+    // For each end: how far its right corner lies ahead of its middle, as a share of the length, and aside of the line.
+    vec2 slants = vec2(sides[0].y, sides[1].y) / run.y, half_widths = vec2(sides[0].x, sides[1].x) - slants * run.x;
+    float widest = max(abs(half_widths.x), abs(half_widths.y));
+    if (!(max(abs(slants.x), abs(slants.y)) < MAX_SLANT || widest < THIN_PX)) return false;
+    slants = clamp(slants, -MAX_SLANT, MAX_SLANT);
+    vec2 ends = start.y + run.y * vec2(-abs(slants.x), 1.0 + abs(slants.y));
+    uvec2 rows = pixels_between(min(ends.x, ends.y), max(ends.x, ends.y), size.y);
+    if (rows.x >= rows.y) return true;
 
-    vec4 slopes = (xs.yzwx - xs) / (ys.yzwx - ys);
-    // Where a piece is twisted, the edge between its two triangles is part of its outline.
-    float diagonal_slope = (xs.w - xs.y) / (ys.w - ys.y);
-    // The plane goes through the middle of each edge.
-    vec2 run = vec2(xs.z + xs.w - xs.x - xs.y, ys.z + ys.w - ys.x - ys.y), side = vec2(xs.y + xs.z - xs.x - xs.w, ys.y + ys.z - ys.x - ys.w);
-    float area = run.x * side.y - run.y * side.x, per_area = area / (area * area + 1e-8), per_run = 1.0 / (dot(run, run) + 1e-8);
-    vec3 along = high.left.values + high.right.values - low.left.values - low.right.values;
-    vec3 across = low.right.values + high.right.values - low.left.values - high.left.values;
-    vec3 middle = 0.25 * (low.left.values + low.right.values + high.left.values + high.right.values);
-    vec2 middle_px = 0.25 * vec2(dot(xs, vec4(1.0)), dot(ys, vec4(1.0)));
-    for (; y < end; y += 1.0) {
-        bvec4 is_crossed = notEqual(lessThan(vec4(y), ys), lessThan(vec4(y), ys.yzwx));
-        vec4 crossings = xs + (y - ys) * slopes;
-        vec2 span = vec2(least_of(mix(vec4(1e9), crossings, is_crossed)), most_of(mix(vec4(-1e9), crossings, is_crossed)));
-        float diagonal = xs.y + (y - ys.y) * diagonal_slope;
-        if ((y < ys.y) != (y < ys.w)) span = vec2(min(span.x, diagonal), max(span.y, diagonal));
-        for (float x = max(ceil(span.x - 0.5), 0.0) + 0.5; x < min(span.y, raster_size().x); x += 1.0) {
-            vec2 at = vec2(x, y) - middle_px;
-            float aside = clamp((run.x * at.y - run.y * at.x) * per_area, -0.25, 0.25);
-            vec3 values = middle + across * aside + along * clamp(dot(at - side * aside, run) * per_run, -0.25, 0.25);
-            raster_sample(uvec2(x, y), values.x, values.yz / values.x, id);
+    // Its right side, its left side, and the edge between its triangles, which is part of its outline where it twists.
+    // They are offsets from the line: at its start, and their change along it.
+    const vec3 FROM = vec3(1.0, -1.0, 1.0), TO = vec3(1.0, -1.0, -1.0);
+    vec3 flares = (TO * half_widths.y - FROM * half_widths.x) / (1.0 + TO * slants.y - FROM * slants.x);
+    vec3 offsets = FROM * (half_widths.x - flares * slants.x);
+    vec2 cuts = slants * half_widths / (half_widths * half_widths + 1e-12);
+    vec3 first = 0.5 * (low.left.values + low.right.values), along = 0.5 * (high.left.values + high.right.values) - first;
+    vec3 low_across = 0.5 * (low.right.values - low.left.values) - slants.x * along;
+    vec3 high_across = 0.5 * (high.right.values - high.left.values) - slants.y * along;
+
+    for (uint row = rows.x; row < rows.y; row++) {
+        float t = (center_of(row) - start.y) / run.y, middle = start.x + run.x * t;
+        vec3 edges = offsets + flares * t;
+        vec2 outline = vec2(max(min(edges.x, min(edges.y, edges.z)), -widest), min(max(edges.x, max(edges.y, edges.z)), widest));
+        uvec2 span = pixels_between(middle + outline.x, middle + outline.y, size.x);
+        for (uint column = span.x; column < span.y; column++) {
+            float aside = center_of(column) - middle;
+            if (t < aside * cuts.x || t - 1.0 >= aside * cuts.y) continue;
+            vec3 values = first + along * t + mix(low_across, high_across, t) * clamp(2.0 * aside / (edges.x - edges.y), -1.0, 1.0);
+            raster_sample(is_level ? uvec2(row, column) : uvec2(column, row), values.x, values.yz / values.x, id);
         }
     }
+    return true;
 }
 
-void raster_piece(RasterRow low, RasterRow high, uint id) {
+// `is_exact` asks for just the pixels and depths that the hardware would give.
+void raster_piece(RasterRow low, RasterRow high, uint id, bool is_exact) {
+    if (!is_exact && raster_line(low, high, id)) return;
     raster_triangle(low.left, low.right, high.left, id, 0u, 1u);
     raster_triangle(low.right, high.right, high.left, id, 0u, 1u);
-}
-
-bool is_thin(RasterRow low, RasterRow high) {
-    const float WIDEST_LINE_PX = 3.0;
-    vec2 low_side = low.right.pixel - low.left.pixel, high_side = high.right.pixel - high.left.pixel;
-    return max(dot(low_side, low_side), dot(high_side, high_side)) < WIDEST_LINE_PX * WIDEST_LINE_PX;
 }
 
 #endif

@@ -65,12 +65,14 @@ float room_among_trees(vec2 point, float foot_m) {
         for (int x = cells.x; x <= cells.z; x++) {
             ivec2 cell = mesh_frame.woods.eye_cell + ivec2(x, z);
             uint hash = hash_cell(cell, frame.seed);
-            vec2 other = candidate_in(mesh_frame.woods.eye_corner, ivec2(x, z), spacing_steps, hash);
-            if (distance(point, other) >= foot_m + mesh_frame.woods.foot_m) continue;
-            vec4 draws = next_unit4(hash);
-            uint kind;
-            float presence = tree_at(cell, other, hash, draws.y, kind);
-            if (presence > 0.0) room = min(room, room_beside(distance(point, other), foot_m + mesh_frame.woods.kinds[kind].foot_m, presence));
+            for (int candidate = 0; candidate <= THICKETS_A_CELL; candidate++, hash = next_candidate(hash)) {
+                vec2 other = candidate_in(mesh_frame.woods.eye_corner, ivec2(x, z), spacing_steps, hash);
+                if (distance(point, other) >= foot_m + mesh_frame.woods.foot_m) continue;
+                uint kind, stepped = hash;
+                vec4 draws = next_unit4(stepped);
+                float presence = candidate == 0 ? tree_at(cell, other, stepped, draws.y, kind) : thicket_at(other, draws.xy, kind);
+                if (presence > 0.0) room = min(room, room_beside(distance(point, other), foot_m + mesh_frame.woods.kinds[kind].foot_m, presence));
+            }
         }
     }
     return room;

@@ -20,10 +20,11 @@ ivec2 heir(ivec2 cell, int ring) {
     return 2 * cell + ivec2(hash & 1u, hash >> 1 & 1u);
 }
 
+const float THINNING_START = 0.6;  // as a share of a ring's reach
+
 // The multiple of its width that a tree has, `outwards` of the way to the end of its ring.
 float widening(ivec2 cell, int ring, float outwards, float draw) {
-    const float THINNING_START = 0.6;  // as a share of the ring's reach
-    const float OWN_STRETCH = 0.2;     // the share of the thinning over which any one tree goes
+    const float OWN_STRETCH = 0.2;  // the share of the thinning over which any one tree goes
     float thinned = ramp(THINNING_START, 1.0, outwards);
     bool stays = heir(cell >> 1, ring + 1) == cell;
     float area = stays ? 1.0 + 3.0 * thinned : saturate(1.0 + (draw * (1.0 - OWN_STRETCH) - thinned) / OWN_STRETCH);
@@ -39,48 +40,75 @@ float heightening(vec2 point, float wider) {
     return 1.0 + WIDTH_PER_HEIGHT * (wider - 1.0) * min(facing, 1.0);
 }
 
+// What a candidate becomes.
+struct Tree {
+    vec2 point;
+    uint kind;
+    float presence;  // the share of its size that it has
+    float wider;
+    float sunk;  // the share of its height that is under the ground
+    uint hash;
+};
+
+void stand_tree(Tree tree, vec2 draws, uint views) {
+    // Neighbours grew up together, so size and tone drift from stand to stand.
+    const int STAND_M = 64, PERIOD = 1024;
+    const float STAND_SHARE = 0.45;  // of the range of sizes
+    const vec3 STAND_TONE = vec3(0.22, 0.14, 0.05);
+    vec2 stand = pattern_point(tree.point, STAND_M * PERIOD) / float(STAND_M);
+    float age = mix(draws.x, saturate(0.5 + 0.8 * gradient_noise(stand, PERIOD, frame.seed)), STAND_SHARE);
+    CopyKind copies = mesh_frame.woods.kinds[tree.kind].copies;
+    copies.tint *= 1.0 + STAND_TONE * gradient_noise(0.5 * stand, PERIOD / 2, frame.seed + tree.kind + 1u);
+    copies.sink_m += tree.sunk * copies.mean_height_m / within(copies.scale, 0.5);
+    // Inside a wood most trees take their model's second shape, which is drawn up by its neighbours. None outside does.
+    const vec2 INSIDE_COVER = vec2(0.85, 1.0);
+    const float DRAWN_UP_SHARE = 0.65;
+    float inside = ramp(INSIDE_COVER.x, INSIDE_COVER.y, tree_cover(tree_weights(tree.point, FINEST_TREE_LEVEL + 2)));
+    if (copies.variant_count > 2u) {
+        vec4 shape_draws = next_unit4(tree.hash);
+        uint other = uint(shape_draws.y * float(copies.variant_count - 1u));
+        copies.first_variant += shape_draws.x < DRAWN_UP_SHARE * inside ? 1u : other + uint(other > 0u);
+        copies.variant_count = 1u;
+    }
+    // At its edge many are young.
+    const float YOUNG_SHARE = 0.6, YOUNGEST = 0.3;
+    float youth = mix(YOUNGEST, 1.0, saturate(inside + next_unit4(tree.hash).x / YOUNG_SHARE));
+    float taller = tree.wider > 1.0 ? heightening(tree.point, tree.wider) : 1.0;
+    float scale = within(copies.scale, age) * tree.presence * (tree.sunk > 0.0 ? 1.0 : youth) * taller;
+    Instance instance = stand_copy(copies, tree.point, UP, scale, draws.y, tree.hash);
+    // One that stands for several has their mean colour.
+    instance.tint = mix(copies.tint, instance.tint, 1.0 / max(tree.wider, 1.0));
+    queue_copy(instance, views, tree.wider / taller);
+}
+
 void main() {
     TreeTile tile = tiles[gl_WorkGroupID.z];
     ivec2 ring_cell = tile.first_cell + ivec2(gl_GlobalInvocationID.xy);
     ivec2 cell = ring_cell;
     for (int ring = tile.ring; ring > 0; ring--) cell = heir(cell, ring);
     uint hash = hash_cell(cell, frame.seed);
-    uint spacing_steps = mesh_frame.woods.spacing_steps;
-    vec2 point = candidate_in(tile.corner, cell - (tile.first_cell << tile.ring), spacing_steps, hash);
+    ivec2 offset = cell - (tile.first_cell << tile.ring);
+    vec2 point = candidate_in(tile.corner, offset, mesh_frame.woods.spacing_steps, hash);
 
     float distance_m = lod_distance(point);
     float outwards = ldexp(distance_m / mesh_frame.woods.first_ring_m, -tile.ring);
     if (outwards >= 1.0 || (tile.ring > 0 && outwards < 0.5)) return;
-    vec4 draws = next_unit4(hash);
-    float wider = widening(ring_cell, tile.ring, outwards, draws.x);
-    if (wider == 0.0) return;
+    Tree tree = Tree(point, 0u, 0.0, 1.0, 0.0, hash);
+    vec4 draws = next_unit4(tree.hash);
+    tree.wider = widening(ring_cell, tile.ring, outwards, draws.x);
+    if (tree.wider > 0.0) tree.presence = tree_at(cell, point, tree.hash, draws.y, tree.kind);
 
-    uint kind;
-    float presence = tree_at(cell, point, hash, draws.y, kind);
-    if (presence == 0.0) return;
-
-    // Neighbours grew up together, so size and tone drift from stand to stand.
-    const int STAND_M = 64, PERIOD = 1024;
-    const float STAND_SHARE = 0.45;  // of the range of sizes
-    const vec3 STAND_TONE = vec3(0.22, 0.14, 0.05);
-    vec2 stand = pattern_point(point, STAND_M * PERIOD) / float(STAND_M);
-    float age = mix(draws.z, saturate(0.5 + 0.8 * gradient_noise(stand, PERIOD, frame.seed)), STAND_SHARE);
-    CopyKind copies = mesh_frame.woods.kinds[kind].copies;
-    copies.tint *= 1.0 + STAND_TONE * gradient_noise(0.5 * stand, PERIOD / 2, frame.seed + kind + 1u);
-    // Inside a wood most trees take their model's second shape, which is drawn up by its neighbours.
-    const vec2 INSIDE_COVER = vec2(0.85, 1.0);
-    const float DRAWN_UP_SHARE = 0.65;
-    float inside = ramp(INSIDE_COVER.x, INSIDE_COVER.y, tree_cover(tree_weights(point, FINEST_TREE_LEVEL + 2)));
-    if (next_unit4(hash).x < DRAWN_UP_SHARE * inside && copies.variant_count > 1u) {
-        copies.first_variant++;
-        copies.variant_count = 1u;
+    const vec2 THICKET_REACH_M = vec2(700.0, 1100.0);
+    // A thicket is a small tree, sunk to its lowest boughs.
+    const float SUNK = 0.24;
+    float near = tile.ring > 0 ? 0.0 : fade_out(THICKET_REACH_M.x, THICKET_REACH_M.y, distance_m) * fade_out(THINNING_START, 1.0, outwards);
+    for (int left = near > 0.0 ? THICKETS_A_CELL : 0;; left--) {
+        if (tree.presence > 0.0) stand_tree(tree, draws.zw, distance_m < TREE_SHADOW_REACH_M ? tile.views : tile.views & 1u << VIEW_PICTURE);
+        if (left == 0) return;
+        hash = next_candidate(hash);
+        point = candidate_in(tile.corner, offset, mesh_frame.woods.spacing_steps, hash);
+        tree = Tree(point, 0u, 0.0, 1.0, SUNK, hash);
+        draws = next_unit4(tree.hash);
+        tree.presence = sqrt(near) * thicket_at(point, draws.xy, tree.kind);
     }
-    // At its edge many are young, and so close it down to the ground.
-    const float YOUNG_SHARE = 0.6, YOUNGEST = 0.3;
-    presence *= mix(YOUNGEST, 1.0, saturate(inside + next_unit4(hash).x / YOUNG_SHARE));
-    float taller = wider > 1.0 ? heightening(point, wider) : 1.0;
-    Instance instance = stand_copy(copies, point, UP, within(copies.scale, age) * presence * taller, draws.w, hash);
-    // One that stands for several has their mean colour.
-    instance.tint = mix(copies.tint, instance.tint, 1.0 / max(wider, 1.0));
-    queue_copy(instance, distance_m < TREE_SHADOW_REACH_M ? tile.views : tile.views & 1u << VIEW_PICTURE, wider / taller);
 }

@@ -19,7 +19,7 @@ void main() {
     if (gl_GlobalInvocationID.x >= particle_frame.count) return;
     Particle particle = particles[gl_GlobalInvocationID.x];
     if (particle.needs_fuel != 0u) {
-        Canopy canopy = unmarked_canopy_at(particle.source, map_lod(particle.source), 0.5, 0.0);
+        Canopy canopy = unmarked_canopy_at(particle.source, map_lod(particle.source), 0.5, 1.0, 0.0);
         bool is_wet = is_under_water(vec3(particle.source.x, ground_height(particle.source), particle.source.y));
         particle.opacity *= is_wet ? 0.0 : saturate(2.0 * canopy.leaf_area);
         particle.stature = mix(0.5, 1.0, saturate(canopy.top_m / TALL_FUEL_M));

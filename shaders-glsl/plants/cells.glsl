@@ -19,12 +19,12 @@ RasterRow cell_row(OrganRow row, vec2 across) {
     return RasterRow(organ_vertex(row_point(row, across.x), vec2(across.x, row.along)), organ_vertex(row_point(row, across.y), vec2(across.y, row.along)));
 }
 
-void raster_organ(OrganShape shape, uint index, uint segments, uint columns) {
+void raster_organ(OrganShape shape, uint index, uint segments, uint columns, bool is_exact) {
     if (organ_lanes(BIN) == 1u) {
         RasterRow low;
         for (uint next = 0u; next <= segments; next++) {
             RasterRow high = cell_row(organ_row(shape, float(next) / float(segments)), vec2(-1.0, 1.0));
-            if (next > 0u) raster_piece(low, high, organ_id(index, next - 1u));
+            if (next > 0u) raster_piece(low, high, organ_id(index, next - 1u), is_exact);
             low = high;
         }
         return;
@@ -35,7 +35,7 @@ void raster_organ(OrganShape shape, uint index, uint segments, uint columns) {
         RasterRow low = cell_row(organ_row(shape, float(segment) / float(segments)), across);
         RasterRow high = cell_row(organ_row(shape, float(segment + 1u) / float(segments)), across);
         // Lines side by side would leave cracks.
-        raster_piece(low, high, organ_id(index, segment));
+        raster_piece(low, high, organ_id(index, segment), is_exact || columns > 1u);
     }
 }
 

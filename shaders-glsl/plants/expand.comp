@@ -51,8 +51,8 @@ bool is_buried(Plant plant, float top_m, vec3 direction, float rank) {
     return species[kind].leaf_area * leaves_above(top_m, canopy_m) * leaf_extinction(rise) > within(OPAQUE_DEPTH, rank);
 }
 
-// One lane draws an organ of up to this many pixels.
-const float FAR_AREA_PX = 64.0;
+// One lane draws an organ of up to this many pixels, or a caster of this many texels.
+const float FAR_AREA_PX = 64.0, SMALL_CASTER_TEXELS = 32.0;
 
 void emit_seen(OrganInstance instance, OrganShape shape, float length_m, float radius_m) {
     // Leaves wider than these show the facets of two columns, and of four.
@@ -77,7 +77,7 @@ void emit_casters(OrganInstance instance, OrganShape shape, float length_m, floa
         if (rank_fade(rank, caster_share(2.0 * shape.half_width_m, instance.cascade)) == 0.0) continue;
         vec2 texels = vec2(2.0 * shape.half_width_m, length_m) / plant_frame.cascades[instance.cascade].texel_m;
         instance.segments = segments_for(shape.organ, texels.y / COARSER, texels.x / COARSER);
-        bool is_large = max(texels.x, 1.0) * texels.y > FAR_AREA_PX;
+        bool is_large = max(texels.x, 1.0) * texels.y > SMALL_CASTER_TEXELS;
         // Every lane of a large one has work.
         if (is_large && organ_form(shape.organ) != FORM_BEAD) instance.segments = NEAR_ORGAN_LANES;
         emit(instance, is_large ? BIN_LARGE_CASTERS : BIN_SMALL_CASTERS);

@@ -62,7 +62,7 @@ void main() {
     Lod lod = map_lod(spot.xz);
     vec2 pattern = vec2(tile.corner_m & (CLUMP_PERIOD_M - 1)) + offset_m;
     Site site = site_at(pattern, 0.0);
-    rank /= species_weights(kind / 4u, spot.xz, lod)[kind % 4u] * site_presence(kind, site, pattern, spot.xz, 0.0);
+    rank /= species_weights(kind / 4u, spot.xz, lod)[kind % 4u] * site_presence(kind, site, spot.xz, 0.0);
     float stature = ground_tint(spot.xz, lod).a;
     if (!(rank < last_rank) || stature < LEAST_STATURE) return;
 

@@ -31,5 +31,5 @@ void main() {
     float share = caster_share(2.0 * shape.half_width_m, cascade);
     shape.half_width_m *= rank_fade(second_rank(plant, shape.organ), share) / min(share, 1.0);
     shape.viewer = frame.sun;
-    raster_organ(shape, 0u, instance.segments, 1u);
+    raster_organ(shape, 0u, instance.segments, 1u, false);
 }

@@ -15,19 +15,21 @@
 #include "shading/shared.glsl"
 
 // The clump at a point, which becomes the average one as pixels outgrow it.
-Clump far_clump(uint kind, vec2 point, float footprint_m, out float sharpness) {
+Clump far_clump(Canopy canopy, float footprint_m, out float sharpness) {
     const vec2 BLUR_FOOTPRINT = vec2(0.3, 1.2);  // in clumps
     const float FARTHEST_M = 0.9 * float(CLUMP_PERIOD_M);  // `clump_at` wraps by one period at most
     const float PATCH_FILTER_PX = 0.6;  // under a pixel, so that distant patches keep their contrast
+    uint kind = canopy.dominant;
+    if (is_plant_species(kind)) footprint_m = canopy.plants.site.filter_m;
     Clump clump = average_clump();
     sharpness = fade_out(BLUR_FOOTPRINT.x, BLUR_FOOTPRINT.y, footprint_m / clump_size_m(kind));
-    vec2 clump_point = pattern_point(point, CLUMP_PERIOD_M);
-    if (sharpness > 0.0 && dot(point, point) < square(FARTHEST_M)) {
+    vec2 clump_point = pattern_point(canopy.point, CLUMP_PERIOD_M);
+    if (sharpness > 0.0 && dot(canopy.point, canopy.point) < square(FARTHEST_M)) {
         Clump own = clump_at(kind, clump_point);
         clump = Clump(own.offset_m, mix(clump.rim, own.rim, sharpness), mix(clump.height, own.height, sharpness),
                       own.facing, mix(clump.color, own.color, sharpness));
     }
-    return in_patches(clump, clump_point, PATCH_FILTER_PX * footprint_m);
+    return in_patches(clump, is_plant_species(kind) ? canopy.plants.site.point : clump_point, PATCH_FILTER_PX * footprint_m);
 }
 
 // The mean look of the leaves that the eye sees, which are those at its mean depth in the canopy.
@@ -95,7 +97,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec2 of_sit
     uint kind = canopy.dominant;
     float footprint_m = ground_footprint_m(distance_m / frame.focal_px, ground_normal, to_eye);
     float sharpness;
-    Clump clump = far_clump(kind, position.xz, footprint_m, sharpness);
+    Clump clump = far_clump(canopy, footprint_m, sharpness);
 
     Surface leaf = mean_leaf(canopy, clump, view_depth(canopy, ground_normal, to_eye));
 

@@ -86,7 +86,7 @@ void find_canopy(inout Hit hit) {
     vec3 position = hit.surface.position;
     float from_lod_eye_m = distance(position, frame.lod_eye);
     float footprint_m = ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye);
-    hit.canopy = canopy_at(position.xz, hit.lod, footprint_m, from_lod_eye_m);
+    hit.canopy = canopy_at(position.xz, hit.lod, footprint_m, dot(hit.to_eye, hit.ground_normal), from_lod_eye_m);
     if (hit.is_plant || hit.is_blade) char_leaf(hit.surface, hit.canopy);
     if (hit.footing.lift_m > 0.0) {
         hit.canopy = lifted_canopy(hit.lifted_species, hit.cover, hit.canopy, from_lod_eye_m);

@@ -11,7 +11,7 @@
 #include "terrain/water_level.glsl"
 #include "visibility/buffer.glsl"
 
-layout(local_size_x = SHADING_GROUP) in;
+layout(local_size_x = 64, local_size_x_id = 4) in;
 
 layout(binding = BIND_PIXEL_LISTS) readonly buffer PixelLists { PixelList pixel_lists[PIXEL_LISTS]; };
 layout(binding = BIND_LISTED_PIXELS) readonly buffer ListedPixels { uint listed_pixels[]; };
@@ -24,7 +24,7 @@ struct Pixel {
 
 // False for a lane past the end of the list.
 bool take_pixel(uint list, out Pixel pixel) {
-    uint place = (gl_WorkGroupID.y * DISPATCH_ROW + gl_WorkGroupID.x) * SHADING_GROUP + gl_LocalInvocationIndex;
+    uint place = (gl_WorkGroupID.y * DISPATCH_ROW + gl_WorkGroupID.x) * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
     if (place >= pixel_lists[list].count) return false;
     uint listed = listed_pixels[listed_index(list, place)];
     ivec2 at = ivec2(listed & 0xffffu, listed >> 16);

@@ -35,9 +35,9 @@ vec2 site_prominence(Canopy canopy, vec3 to_eye, float footprint_m) {
     // The powers of the two ratios of height. A tall tuft shows its own shaded side.
     const vec2 OWN = vec2(-0.34, -0.245);
     const float SUNWARD = 2.25;
-    vec2 sunward = canopy.point + frame.sun.xz * max(REACH_PX * footprint_m, REACH_TOPS * canopy.top_m);
+    vec2 sunward = canopy.plants.site.point + frame.sun.xz * max(REACH_PX * footprint_m, REACH_TOPS * canopy.top_m);
     float own = site_stature(canopy.dominant, canopy.plants.site);
-    float behind = site_stature(canopy.dominant, site_at(pattern_point(sunward, CLUMP_PERIOD_M), footprint_m));
+    float behind = site_stature(canopy.dominant, site_at(sunward, canopy.plants.site.filter_m));
     // Linear in their logarithms, so that it averages to 1.
     vec2 relief = 1.0 + clamp(OWN * log(own) + vec2(SUNWARD * (1.0 - frame.sun.y) * log(own / behind), 0.0), -1.0, 1.0);
     return relief * off_tracks(canopy.dominant, canopy.point, footprint_m)

@@ -2,9 +2,8 @@
 #ifndef SHADING_SHARED
 #define SHADING_SHARED
 
-// Pixels are sorted by kind in tiles of this side, and shaded in groups of this many.
+// Pixels are sorted by kind in tiles of this side.
 const uint SORT_TILE_PX = 32u;
-const uint SHADING_GROUP = 64u;
 
 const uint LIST_PLANTS = 0u;
 const uint LIST_GRASS = 1u;

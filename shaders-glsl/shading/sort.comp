@@ -11,6 +11,7 @@
 const uint ROWS = 4u, BANDS = SORT_TILE_PX / ROWS;
 
 layout(local_size_x = SORT_TILE_PX * ROWS) in;
+layout(constant_id = 0) const uint SHADING_GROUP = 64u;
 
 layout(binding = BIND_PIXEL_LISTS) buffer PixelLists { PixelList pixel_lists[PIXEL_LISTS]; };
 layout(binding = BIND_LISTED_PIXELS) writeonly buffer ListedPixels { uint listed_pixels[]; };

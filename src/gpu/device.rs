@@ -69,6 +69,7 @@ pub struct Device {
     /// Graphics, then compute.
     pub families: [u32; 2],
     pub is_software: bool,
+    pub is_nvidia: bool,
     pub tuning: super::tuning::Tuning,
     /// `None` unless both families can write timestamps.
     pub(super) clock: Option<Clock>,
@@ -132,6 +133,7 @@ impl Device {
             enabled: handles.enabled.clone(),
             families,
             is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
+            is_nvidia: properties.vendor_id == 0x10de,
             tuning: super::tuning::Tuning::load(&properties),
             clock: Clock::new(graphics_bits.min(compute_bits)),
             is_old_lavapipe: old_lavapipe::is_suspect(&properties),

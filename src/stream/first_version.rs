@@ -41,6 +41,7 @@ const LATER_KEYS: &[&str] = &[
     "/movers/*/wheels",
     "/movers/*/lasting",
     "/render/frame_time",
+    "/render/local_exposure",
     "/render/scale",
     "/render/tone_map",
     "/render/tune_handover",

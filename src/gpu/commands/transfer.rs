@@ -8,6 +8,8 @@ use super::Commands;
 use crate::gpu::image::extent;
 use crate::gpu::{Access, Buffer, Descriptor, Image, Result};
 
+const INLINE_BYTES: usize = 4096;
+
 impl Commands<'_> {
     /// Host memory that `fill` writes and that a shader in this command buffer can read.
     pub fn stage(&mut self, bytes: usize, fill: impl FnOnce(&mut [u8])) -> Result<Descriptor> {
@@ -27,7 +29,14 @@ impl Commands<'_> {
         let offset = first.saturating_mul(size_of::<T>()) as u64;
         let bytes: &[u8] = bytemuck::cast_slice(items);
         assert_holds(target, offset, bytes.len() as u64);
-        if !bytes.is_empty() {
+        // What is small rides in the command buffer, and so the GPU does not wait for the bus once for each table.
+        if (1..=INLINE_BYTES).contains(&bytes.len()) && size_of::<T>().is_multiple_of(4) {
+            // SAFETY: the range lies inside the buffer, and is of whole words.
+            unsafe {
+                self.vulkan()
+                    .cmd_update_buffer(self.raw, target.raw(), offset, bytes)
+            };
+        } else if !bytes.is_empty() {
             let source = self
                 .recorder
                 .staging

@@ -244,7 +244,7 @@ fn every_scattered_copy_meets_its_rule_and_stays_put() {
 /// In version 2, scatter keeps clear of trees and of larger kinds, and nothing else about it changes.
 fn check_clearance(rig: &mut Rig) {
     // Each kind is known by its sway. A boulder is over 2 m across, and a fern over 1 m.
-    let within = "inside = [{ shape = 'circle', center = [100000, -100000], radius = 14 }]";
+    let within = "inside = [{ shape = 'circle', center = [100000, -100000], radius = 24 }]";
     rig.set(&[
         "terrain.noise=[]",
         "scatter.stones=none",

@@ -7,6 +7,7 @@
 //! ```
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use ash::vk;
 
@@ -156,8 +157,7 @@ impl Meshes {
         let (pipelines, inputs): (_, Inputs) = (&self.pipelines, &[self, &ground, grass, plants]);
         self.scatter_and_cull(commands, inputs)?;
         commands.pass(c"mesh_shadows", |commands| {
-            (0..self.forms())
-                .try_for_each(|form| self.raster_into(commands, inputs, Target::Maps, maps, form))
+            self.raster_into(commands, inputs, Target::Maps, maps, 0..self.forms())
         })?;
         commands.barrier(&[
             (maps, ComputeWrite, ComputeRead),
@@ -313,7 +313,7 @@ impl Meshes {
                     inputs,
                     Target::Picture,
                     visibility.rastered(),
-                    form,
+                    form..form + 1,
                 )
             })?;
             if form == 0 {
@@ -324,14 +324,14 @@ impl Meshes {
         Ok(())
     }
 
-    /// Draws the queued meshlets, or as form 1 the impostors. Each leaves what is large to a second dispatch.
+    /// Draws the queued meshlets as form 0, and the impostors as form 1. Each leaves what is large to a second dispatch.
     fn raster_into(
         &self,
         commands: &mut Commands,
         inputs: Inputs,
         target: Target,
         pixels: &Buffer,
-        form: usize,
+        forms: Range<usize>,
     ) -> Result<()> {
         let Scratch {
             work,
@@ -339,27 +339,22 @@ impl Meshes {
             large_impostors,
             ..
         } = &self.scratch;
-        let forms = [
-            (
-                &self.pipelines.raster,
-                [QUEUE_MESHLETS, QUEUE_BLOCKS],
-                blocks,
-            ),
-            (
-                &self.pipelines.impostors,
-                [QUEUE_IMPOSTORS, QUEUE_LARGE_IMPOSTORS],
-                large_impostors,
-            ),
+        let kernels = [&self.pipelines.raster, &self.pipelines.impostors];
+        let stages = [
+            [QUEUE_MESHLETS, QUEUE_IMPOSTORS],
+            [QUEUE_BLOCKS, QUEUE_LARGE_IMPOSTORS],
         ];
-        let (kernels, queues, large) = forms[form];
-        for (draws_large, queue) in (0..).zip(queues) {
+        for (draws_large, queues) in (0..).zip(stages) {
             commands.barrier(&[
                 (work, ComputeWrite, Anything),
-                (large, ComputeWrite, ComputeWrite),
+                (blocks, ComputeWrite, ComputeWrite),
+                (large_impostors, ComputeWrite, ComputeWrite),
                 (pixels, ComputeWrite, ComputeWrite),
             ]);
-            commands.bind_kernel(&kernels[target as usize], &[draws_large], inputs)?;
-            commands.dispatch_indirect(work, queue_offset(queue + target as u32));
+            for form in forms.clone() {
+                commands.bind_kernel(&kernels[form][target as usize], &[draws_large], inputs)?;
+                commands.dispatch_indirect(work, queue_offset(queues[form] + target as u32));
+            }
         }
         Ok(())
     }

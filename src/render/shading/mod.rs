@@ -93,6 +93,16 @@ impl Targets {
     }
 }
 
+/// The lanes in a group of the shading kernels. NVIDIA's compiler takes as many registers as let one group fit, and then
+/// too few lanes are left to hide their reads. This size holds it to 80.
+fn group_size(device: &Device) -> u32 {
+    const HOLDING: u32 = 768;
+    match device.is_nvidia && device.limits.max_compute_work_group_invocations >= HOLDING {
+        true => HOLDING,
+        false => 64,
+    }
+}
+
 pub struct Shading {
     uniform: Uniform<ShadingFrame>,
     targets: Targets,
@@ -169,6 +179,8 @@ impl Shading {
                 surfaces.grass.has_blades(),
             ),
         ];
+        let (group, [meshes, plants, only_plants, large_maps]) =
+            (group_size(commands.device()), surfaces.constants());
         commands.pass(c"shade", |commands| {
             commands.barrier(&[
                 (lists, Anything, TransferWrite),
@@ -176,7 +188,7 @@ impl Shading {
             ]);
             commands.zero(lists);
             commands.barrier(&[(lists, TransferWrite, ComputeWrite)]);
-            commands.bind_kernel(&self.sort, &[], inputs)?;
+            commands.bind_kernel(&self.sort, &[group], inputs)?;
             commands.dispatch(
                 size.map(|side| side.div_ceil(SORT_TILE_PX))
                     .extend(1)
@@ -187,7 +199,11 @@ impl Shading {
                 (listed, ComputeWrite, ComputeRead),
             ]);
             for (list, kernel, _) in kernels.into_iter().filter(|it| it.2) {
-                commands.bind_kernel(kernel, &surfaces.constants(), inputs)?;
+                commands.bind_kernel(
+                    kernel,
+                    &[meshes, plants, only_plants, large_maps, group],
+                    inputs,
+                )?;
                 commands.dispatch_indirect(lists, list as usize * size_of::<PixelList>());
             }
             match plan.embedding.has_sky() {
