@@ -33,5 +33,5 @@ void main() {
     strip = make_strip(blade, is_twin_row(blade, segment));
     RasterRow low = raster_row(strip, near_row(strip, segment));
     if (is_twin_row(blade, segment) != is_twin_row(blade, segment + 1u)) strip = make_strip(blade, false);
-    raster_piece(low, raster_row(strip, near_row(strip, segment + 1u)), make_id(KIND_BLADE, index, segment), false);
+    raster_piece(low, raster_row(strip, near_row(strip, segment + 1u)), make_id(KIND_BLADE, index, segment), true);
 }

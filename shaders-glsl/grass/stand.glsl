@@ -34,7 +34,7 @@ vec3 site_noise(vec2 point, float footprint_m, vec2 turn, float period_m) {
 // Far off and at a slant, a line of sight passes through tuft after tuft, and sees their mean. This is the width of
 // the filter that does the same to a pattern on the ground. `footprint_m` is a pixel's width there.
 float hidden_width_m(float footprint_m, float rise, float distance_m) {
-    const vec2 SETS_IN_M = vec2(25.0, 100.0);
+    const vec2 SETS_IN_M = vec2(15.0, 70.0);
     const float TUFT_M = 0.34, GRAZING_RISE = 0.2;
     return max(footprint_m, ramp(SETS_IN_M.x, SETS_IN_M.y, distance_m) * TUFT_M * (1.0 - rise) / (max(rise, 0.0) + GRAZING_RISE));
 }

@@ -75,54 +75,43 @@ struct RasterRow {
 vec2 transposed(vec2 point, bool is_level) { return is_level ? point.yx : point; }
 
 // Draws a piece as a line with a width: one walk in place of two, and little to set up. One that lies level is
-// walked by columns. It covers what its two triangles would, and has their depths unless it is twisted.
-// Returns false for a stubby piece that is too wide for it.
-bool raster_line(RasterRow low, RasterRow high, uint id) {
-    // An end is cut aslant by at most this share of the length, which can be seen only past this half width.
-    const float MAX_SLANT = 0.48, THIN_PX = 1.0;
+// walked by columns. It has the piece's sides, but its ends are cut along the rows, and a twist narrows it to a point.
+void raster_line(RasterRow low, RasterRow high, uint id) {
     vec2 start = 0.5 * (low.left.pixel + low.right.pixel), run = 0.5 * (high.left.pixel + high.right.pixel) - start;
     bool is_level = abs(run.x) > abs(run.y);
     start = transposed(start, is_level);
     run = transposed(run, is_level);
     vec2 size = transposed(raster_size(), is_level);
-    mat2 sides = 0.5 * mat2(transposed(low.right.pixel - low.left.pixel, is_level), transposed(high.right.pixel - high.left.pixel, is_level));
-    // For each end: how far its right corner lies ahead of its middle, as a share of the length, and aside of the line.
-    vec2 slants = vec2(sides[0].y, sides[1].y) / run.y, half_widths = vec2(sides[0].x, sides[1].x) - slants * run.x;
-    float widest = max(abs(half_widths.x), abs(half_widths.y));
-    if (!(max(abs(slants.x), abs(slants.y)) < MAX_SLANT || widest < THIN_PX)) return false;
-    slants = clamp(slants, -MAX_SLANT, MAX_SLANT);
-    vec2 ends = start.y + run.y * vec2(-abs(slants.x), 1.0 + abs(slants.y));
-    uvec2 rows = pixels_between(min(ends.x, ends.y), max(ends.x, ends.y), size.y);
-    if (rows.x >= rows.y) return true;
+    uvec2 rows = pixels_between(start.y + min(run.y, 0.0), start.y + max(run.y, 0.0), size.y);
+    if (rows.x >= rows.y) return;
 
-    // Its right side, its left side, and the edge between its triangles, which is part of its outline where it twists.
-    // They are offsets from the line: at its start, and their change along it.
-    const vec3 FROM = vec3(1.0, -1.0, 1.0), TO = vec3(1.0, -1.0, -1.0);
-    vec3 flares = (TO * half_widths.y - FROM * half_widths.x) / (1.0 + TO * slants.y - FROM * slants.x);
-    vec3 offsets = FROM * (half_widths.x - flares * slants.x);
-    vec2 cuts = slants * half_widths / (half_widths * half_widths + 1e-12);
+    // For each end: how far its right corner lies ahead of its middle, as a share of the length, and aside of the line.
+    mat2 sides = 0.5 * mat2(transposed(low.right.pixel - low.left.pixel, is_level), transposed(high.right.pixel - high.left.pixel, is_level));
+    vec2 slants = vec2(sides[0].y, sides[1].y) / run.y, half_widths = vec2(sides[0].x, sides[1].x) - slants * run.x;
+    slants = clamp(slants, -0.5, 0.5);
     vec3 first = 0.5 * (low.left.values + low.right.values), along = 0.5 * (high.left.values + high.right.values) - first;
     vec3 low_across = 0.5 * (low.right.values - low.left.values) - slants.x * along;
     vec3 high_across = 0.5 * (high.right.values - high.left.values) - slants.y * along;
 
     for (uint row = rows.x; row < rows.y; row++) {
-        float t = (center_of(row) - start.y) / run.y, middle = start.x + run.x * t;
-        vec3 edges = offsets + flares * t;
-        vec2 outline = vec2(max(min(edges.x, min(edges.y, edges.z)), -widest), min(max(edges.x, max(edges.y, edges.z)), widest));
-        uvec2 span = pixels_between(middle + outline.x, middle + outline.y, size.x);
+        float t = (center_of(row) - start.y) / run.y;
+        float middle = start.x + run.x * t, half_width = mix(half_widths.x, half_widths.y, t);
+        uvec2 span = pixels_between(middle - abs(half_width), middle + abs(half_width), size.x);
         for (uint column = span.x; column < span.y; column++) {
-            float aside = center_of(column) - middle;
-            if (t < aside * cuts.x || t - 1.0 >= aside * cuts.y) continue;
-            vec3 values = first + along * t + mix(low_across, high_across, t) * clamp(2.0 * aside / (edges.x - edges.y), -1.0, 1.0);
+            vec3 values = first + along * t + mix(low_across, high_across, t) * ((center_of(column) - middle) / half_width);
             raster_sample(is_level ? uvec2(row, column) : uvec2(column, row), values.x, values.yz / values.x, id);
         }
     }
-    return true;
 }
 
-// `is_exact` asks for just the pixels and depths that the hardware would give.
+// A thin one is drawn as a line, unless it `is_exact`, and must have just the pixels and depths that the hardware would give.
 void raster_piece(RasterRow low, RasterRow high, uint id, bool is_exact) {
-    if (!is_exact && raster_line(low, high, id)) return;
+    const float WIDEST_LINE_PX = 3.0;
+    vec2 low_side = low.right.pixel - low.left.pixel, high_side = high.right.pixel - high.left.pixel;
+    if (!is_exact && max(dot(low_side, low_side), dot(high_side, high_side)) < WIDEST_LINE_PX * WIDEST_LINE_PX) {
+        raster_line(low, high, id);
+        return;
+    }
     raster_triangle(low.left, low.right, high.left, id, 0u, 1u);
     raster_triangle(low.right, high.right, high.left, id, 0u, 1u);
 }

@@ -58,6 +58,11 @@ float room_among_kind(uint rival, vec2 point, float foot_m) {
 }
 
 float room_among_trees(vec2 point, float foot_m) {
+    // There are none far from a wood, and no thickets deep in one.
+    const float CLOSED = 0.99;
+    float round_about = tree_cover(tree_weights(point, FINEST_TREE_LEVEL + 2));
+    if (round_about + tree_cover(tree_weights(point, FINEST_TREE_LEVEL)) == 0.0) return 1.0;
+    int thickets = round_about < CLOSED ? THICKETS_A_CELL : 0;
     uint spacing_steps = mesh_frame.woods.spacing_steps;
     ivec4 cells = cells_round(point, foot_m + mesh_frame.woods.foot_m, mesh_frame.woods.eye_corner, spacing_steps);
     float room = 1.0;
@@ -65,7 +70,7 @@ float room_among_trees(vec2 point, float foot_m) {
         for (int x = cells.x; x <= cells.z; x++) {
             ivec2 cell = mesh_frame.woods.eye_cell + ivec2(x, z);
             uint hash = hash_cell(cell, frame.seed);
-            for (int candidate = 0; candidate <= THICKETS_A_CELL; candidate++, hash = next_candidate(hash)) {
+            for (int candidate = 0; candidate <= thickets && room > 0.0; candidate++, hash = next_candidate(hash)) {
                 vec2 other = candidate_in(mesh_frame.woods.eye_corner, ivec2(x, z), spacing_steps, hash);
                 if (distance(point, other) >= foot_m + mesh_frame.woods.foot_m) continue;
                 uint kind, stepped = hash;

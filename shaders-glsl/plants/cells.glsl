@@ -34,8 +34,7 @@ void raster_organ(OrganShape shape, uint index, uint segments, uint columns, boo
         vec2 across = vec2(column_across(cell % columns, columns), column_across(cell % columns + 1u, columns));
         RasterRow low = cell_row(organ_row(shape, float(segment) / float(segments)), across);
         RasterRow high = cell_row(organ_row(shape, float(segment + 1u) / float(segments)), across);
-        // Lines side by side would leave cracks.
-        raster_piece(low, high, organ_id(index, segment), is_exact || columns > 1u);
+        raster_piece(low, high, organ_id(index, segment), is_exact);
     }
 }
 

@@ -19,5 +19,6 @@ void main() {
     OrganShape shape = shape_of(plant, instance);
     if (BIN == BIN_FAR_COMPUTE && is_tallied_as_occluded(organ_sphere(plant, shape), true)) return;
     cutter = organ_cutter(shape);
-    raster_organ(shape, index, instance.segments, instance.columns, false);
+    // Short, twisted leaves would differ from the draws' as lines.
+    raster_organ(shape, index, instance.segments, instance.columns, true);
 }

@@ -56,7 +56,7 @@ struct TwoStream {
 
 TwoStream two_stream(Canopy canopy, float sun_rise) {
     // What the cuticle scatters, and the share of the light that gets past it.
-    const float CUTICLE = 0.031, UNDER = 0.95, MAX_SCATTERING = 0.8;
+    const float CUTICLE = 0.0296, UNDER = 0.95, MAX_SCATTERING = 0.8;
     // The solution has a removable pole where the two extinctions are equal.
     const float POLE_GAP = 0.02;
     vec3 color = canopy.plants.low_color * canopy.tint / (canopy.plants.leaf_area + 1e-6);
@@ -73,7 +73,7 @@ Bounce plant_bounce(Canopy canopy, TwoStream streams, vec3 sunlight, vec3 skylig
     // What the leaves take from the sun, which falls on their sides even when it is level.
     const float LEVEL_RISE = 0.03;
     // In tufts, a leaf's own neighbours take the rest of what it scatters.
-    const float ESCAPING = 0.32;
+    const float ESCAPING = 0.411;
     vec3 caught = sunlight * (ESCAPING * of_sun * (saturate(sun_rise) + LEVEL_RISE) / PI);
     vec3 driven = 0.5 * caught * streams.scattering / (streams.extinctions.rgb * streams.extinctions.rgb - square(of_sun));
     vec3 driven_down = driven * (DIFFUSE_EXTINCTION + of_sun);

@@ -52,7 +52,7 @@ Surface mean_leaf(Canopy canopy, Clump clump, float view_depth) {
         const float WEATHERED = 0.8;
         leaf.albedo = mix(leaf.albedo, species[kind].aged_color * (WEATHERED * canopy.plants.leaf_area), parched_share(plant_dryness(kind, canopy.plants.site)));
         // Veins, streaks and withered tips make organs a little paler than their species' colours.
-        const vec3 PALER = vec3(1.16, 1.142, 1.0), BLUER = vec3(0.0, 0.0, 0.0381);
+        const vec3 PALER = vec3(1.3, 1.245, 1.0), BLUER = vec3(0.0, 0.0, 0.047);
         leaf.albedo = leaf.albedo * PALER + BLUER * canopy.plants.leaf_area;
         leaf.transmittance = foliage_transmittance(leaf.albedo, species[kind].translucency);
         // A few stand-ins have to spread their highlights as widely as all the leaves do.
@@ -112,7 +112,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec2 of_sit
     if (is_plant) {
         push += site_lean(kind, canopy.plants.site, position.xz, footprint_m);
         // This multiplies the contrast between plants' clumps.
-        const float CLUMP_CONTRAST = 0.6;
+        const float CLUMP_CONTRAST = 0.55;
         prominence = mix(vec2(1.0), prominence, CLUMP_CONTRAST) * of_site;
     }
     vec2 trampled = trample_lean(position.xz, canopy.laid.xyxy).xy;

@@ -50,9 +50,9 @@ const float FAINTEST_SUN = 0.02;
 // not, as it would be, where that share passes its own threshold.
 float organ_sunlight(OrganBuild organ, float share) {
     // The edge's half width on a broad leaf, and the share of that sharpness that a thin one has.
-    const float SHARPEST_EDGE = 0.16, THIN_SHARPNESS = 0.298;
+    const float SHARPEST_EDGE = 0.157, THIN_SHARPNESS = 0.304;
     // The power of the share, under a level sun and one overhead, that makes up for the map's bias.
-    const vec2 POWERS = vec2(1.5, 0.57);
+    const vec2 POWERS = vec2(1.57, 0.581);
     float edge = mix(0.5, SHARPEST_EDGE, mix(THIN_SHARPNESS * organ.whole, 1.0, organ.relief));
     return ramp(-edge, edge, pow(share + 1e-9, within(POWERS, square(frame.sun.y))) - mix(edge, 1.0 - edge, organ.threshold));
 }
@@ -76,7 +76,7 @@ Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
     if (of_plants > 0.0) {
         // Extinctions for each unit of leaf area: of the sky, and of the sun by the leaves within a few texels,
         // which a shadow map misses.
-        const float OF_SKY = 0.59, UNMAPPED = 0.055;
+        const float OF_SKY = 0.59, UNMAPPED = 0.0576;
         // Fibres pass most of the sun on, and so fill this much of their shadows on each other.
         const float FIBRE_FILL = 0.55;
         float leaf_area = among_plants(hit, leaves.upwards, of_plants);
@@ -93,7 +93,7 @@ Penetration penetration_to(Hit hit, TwoStream streams, bool is_sunlit) {
 float own_light(Hit hit) {
     // What rises through the top of the canopy, between these multiples of its height, gets back this much of the rest.
     const vec2 CLEAR_TOPS = vec2(0.735, 1.335);
-    const float CLEAR_SHARE = 0.26;
+    const float CLEAR_SHARE = 0.235;
     if (!hit.is_plant) return 1.0;
     // With the sun behind the eye, the leaves that are seen are the lit ones, which coarse maps cannot tell.
     // This multiplies what it keeps there.

@@ -47,7 +47,7 @@ vec3 surface_radiance(Hit hit, LightVisibility reaching, float own) {
              : hit.is_head ? head_response(surface, hit.to_eye) : sun_response(surface, hit.to_eye);
     sun += dew_response(surface, hit.to_eye);
     // A leaf's folds turn some of it towards the sky, wherever it faces.
-    const float PLANT_SHEEN = 2.377;
+    const float PLANT_SHEEN = 2.85;
     vec3 sky = sky_response(surface, hit.to_eye, hit.is_plant ? PLANT_SHEEN : 1.0);
     if (hit.is_plant) sky = mix(mean_sky_response(surface, hit.to_eye), sky, hit.organ.whole);
 

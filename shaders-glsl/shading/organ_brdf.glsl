@@ -8,7 +8,7 @@
 // The share of the light that the cuticle lets in to the leaf.
 const float UNDER_CUTICLE = 0.93;
 // Its highlight, as a share of a smooth one's. A leaf's ribs hide some of it.
-const float CUTICLE_SHINE = 0.85;
+const float CUTICLE_SHINE = 0.612;
 
 // Either face reflects what falls on it, and passes on what falls on the other. Both are Lambertian.
 vec3 leaf_diffuse(Surface surface) {
@@ -22,9 +22,9 @@ float cuticle_specular(Surface surface, vec3 to_eye) { return CUTICLE_SHINE * sp
 // answer as a cylinder does, whose highlight is a cone (Marschner et al., "Light Scattering from Human Hair Fibers", 2003).
 vec4 mean_leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {
     // Bends and twists within a pixel add this to the roughness, and this much of it hides a grazing highlight.
-    const float BENDS = 0.0468, MASKING = 0.58;
+    const float BENDS = 0.0673, MASKING = 0.58;
     // The share of it that gets past their neighbours, as the brightest highlights graze the canopy.
-    const float MEAN_SHINE = 0.334;
+    const float MEAN_SHINE = 0.142;
     const float LEAST_SINE = 0.1;
     vec2 along = vec2(dot(tangent, frame.sun), dot(tangent, to_eye));
     vec2 across = sqrt(max(1.0 - along * along, square(LEAST_SINE)));
@@ -43,7 +43,7 @@ vec4 mean_leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {
 vec3 leaf_response(Surface surface, OrganBuild build, vec3 to_eye) {
     vec4 mean = mean_leaf_response(surface, build.tangent, to_eye);
     // One glint would light the whole width of a leaf that stands for many, so it is left out over these shares.
-    const vec2 GLINTING = vec2(0.25, 0.5);
+    const vec2 GLINTING = vec2(0.33, 0.58);
     return mix(mean.rgb, leaf_diffuse(surface), build.whole)
          + mix(mean.w, cuticle_specular(surface, to_eye), build.whole * ramp(GLINTING.x, GLINTING.y, build.whole));
 }

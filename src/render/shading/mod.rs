@@ -194,6 +194,10 @@ impl Shading {
                     .extend(1)
                     .into(),
             );
+            // It needs no list, and fills the time in which the sort waits for its atomics.
+            if plan.embedding.has_sky() {
+                commands.dispatch_over(&self.sky, &[], inputs, size)?;
+            }
             commands.barrier(&[
                 (lists, ComputeWrite, Anything),
                 (listed, ComputeWrite, ComputeRead),
@@ -206,10 +210,7 @@ impl Shading {
                 )?;
                 commands.dispatch_indirect(lists, list as usize * size_of::<PixelList>());
             }
-            match plan.embedding.has_sky() {
-                true => commands.dispatch_over(&self.sky, &[], inputs, size),
-                false => Ok(()),
-            }
+            Ok(())
         })
     }
 
