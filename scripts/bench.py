@@ -46,7 +46,7 @@ def frames(sward: str) -> dict[str, Stats]:
     cases = ["field", "field --no-async", "field --raster hardware", "field --size 3840x2160"]
     cases += [TEN_MILLION, f"{TEN_MILLION} --no-async", "meadow", "pasture", *(f"{scene} --fly 10" for scene in FLOWN), "cliffs", "cards"]
     cases += ["meadow --raster hardware", "meadow --size 3840x2160", "meadow --size 3840x2160 --set render.scale=0.5"]
-    cases += ["battle --time 20", "battle --time 20 --set movers=[] --set events=[]"]
+    cases += ["forest", "battle --time 20", "battle --time 20 --set movers=[] --set events=[]"]
     results = {}
     for case in cases:
         stats = results[case] = bench(sward, case)

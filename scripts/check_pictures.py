@@ -65,7 +65,12 @@ def agreement() -> Iterator[Row]:
 
 
 def occlusion() -> Iterator[Row]:
-    for name, view in [("the first frame", "--frames 1"), ("a flight at 60 m/s", "--frames 12 --fly 60")]:
+    def turn(ease: str) -> str:
+        return f"--set keyframes=[{{time=0,ease='{ease}',set=['camera.bearing=-40']}},{{time=0.19,set=['camera.bearing=120']}}]"
+
+    views = [("the first frame", "--frames 1"), ("a flight at 60 m/s", "--frames 12 --fly 60")]
+    views += [("a turn of 840 degrees a second", f"--frames 12 {turn('linear')}"), ("the first frame after a cut", f"--frames 13 {turn('hold')}")]
+    for name, view in views:
         pairs = [render_all(f"{scene} {view}", f"{scene} {view} --no-occlusion") for scene in ("meadow", "cliffs")]
         yield f"Against `--no-occlusion`, in {name}", max(difference(*pair) for pair in pairs), 0.1
 

@@ -31,20 +31,26 @@ vec3 site_noise(vec2 point, float footprint_m, vec2 turn, float period_m) {
     return (filtered_noise(uv, footprint_m * length(turn) / period_m).rgb - 0.5) / NOISE_SIGMA;
 }
 
+// From high up, many repeats of a pattern are seen at once, as a lattice. So past the plants that are drawn, patterns are
+// gently warped, and lose their finest part. This is how far that has set in.
+float untiled_share(float distance_m) {
+    const vec2 SETS_IN_M = vec2(120.0, 450.0);
+    return ramp(SETS_IN_M.x, SETS_IN_M.y, distance_m);
+}
+
+vec2 untiled_point(vec2 point, float distance_m) {
+    const float PERIOD_M = 512.0, MIP = 3.0, SIGMA_M = 4.5;
+    float share = untiled_share(distance_m);
+    return share == 0.0 ? point : point + (textureLod(noise_texture, point / PERIOD_M, MIP).gr - 0.5) * (share * SIGMA_M / NOISE_SIGMA);
+}
+
 // Far off and at a slant, a line of sight passes through tuft after tuft, and sees their mean. This is the width of
 // the filter that does the same to a pattern on the ground. `footprint_m` is a pixel's width there.
 float hidden_width_m(float footprint_m, float rise, float distance_m) {
     const vec2 SETS_IN_M = vec2(15.0, 70.0);
-    const float TUFT_M = 0.34, GRAZING_RISE = 0.2;
-    return max(footprint_m, ramp(SETS_IN_M.x, SETS_IN_M.y, distance_m) * TUFT_M * (1.0 - rise) / (max(rise, 0.0) + GRAZING_RISE));
-}
-
-// From high up, many repeats of a pattern are seen at once, as a lattice. So past the plants that are drawn, it is warped.
-vec2 untiled_point(vec2 point, float distance_m) {
-    const vec2 SETS_IN_M = vec2(120.0, 450.0);
-    const float PERIOD_M = 256.0, MIP = 2.0, SIGMA_M = 7.0;
-    float share = ramp(SETS_IN_M.x, SETS_IN_M.y, distance_m);
-    return share == 0.0 ? point : point + (textureLod(noise_texture, point / PERIOD_M, MIP).gr - 0.5) * (share * SIGMA_M / NOISE_SIGMA);
+    const float TUFT_M = 0.34, GRAZING_RISE = 0.2, UNTILED_PX = 2.2;
+    return max(footprint_m * mix(1.0, UNTILED_PX, untiled_share(distance_m)),
+               ramp(SETS_IN_M.x, SETS_IN_M.y, distance_m) * TUFT_M * (1.0 - rise) / (max(rise, 0.0) + GRAZING_RISE));
 }
 
 // `point` is as for `clump_at`, and `filter_m` is a pixel's width there, a `hidden_width_m`, or 0.
