@@ -50,7 +50,7 @@ float tree_at(ivec2 cell, vec2 point, uint hash, float draw, out uint kind) {
 }
 
 // A mantle of thickets closes a wood's edge down to the ground. A cell has this many more candidates for them.
-const int THICKETS_A_CELL = 3;
+const int THICKETS_A_CELL = 2;
 
 uint next_candidate(uint hash) { return hash_mix(~hash); }
 
@@ -58,7 +58,7 @@ uint next_candidate(uint hash) { return hash_mix(~hash); }
 float thicket_at(vec2 point, vec2 draws, out uint kind) {
     // The edge is where there is this much more cover than round about.
     const vec2 EDGE_EXCESS = vec2(0.055, 0.2);
-    const vec2 SIZES = vec2(0.2, 0.46);
+    const vec2 SIZES = vec2(0.24, 0.5);
     Weights weights = tree_weights(point, FINEST_TREE_LEVEL);
     float edge = ramp(EDGE_EXCESS.x, EDGE_EXCESS.y, tree_cover(weights) - tree_cover(tree_weights(point, FINEST_TREE_LEVEL + 2)));
     return choose_kind(weights, draws.x, kind) * sqrt(edge) * within(SIZES, draws.y);

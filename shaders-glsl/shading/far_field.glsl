@@ -112,7 +112,7 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec2 of_sit
     if (is_plant) {
         push += site_lean(kind, canopy.plants.site, position.xz, footprint_m);
         // This multiplies the contrast between plants' clumps.
-        const float CLUMP_CONTRAST = 0.55;
+        const float CLUMP_CONTRAST = 0.45;
         prominence = mix(vec2(1.0), prominence, CLUMP_CONTRAST) * of_site;
     }
     vec2 trampled = trample_lean(position.xz, canopy.laid.xyxy).xy;

@@ -28,7 +28,7 @@ float tuft_shading(uint kind, vec2 local, vec3 ground_normal, vec3 to_eye, float
     // The pattern repeats after so many heights of the plants, and is this much taller than wide.
     const float PERIOD_HEIGHTS = 14.0, UPRIGHT = 1.3;
     // The contrast of tufts in any stand and in an uneven one, and that of single plants.
-    const float TUFTS = 0.03, PER_UNEVEN = 0.1, PLANTS = 0.1;
+    const float TUFTS = 0.02, PER_UNEVEN = 0.115, PLANTS = 0.088;
     // Against the sun their lit sides are hidden, and they lose this much of it.
     const float BACKLIT_LOSS = 0.45;
     // The two sets of slices share the bearings whose squared cosine is in this range.

@@ -43,7 +43,7 @@ vec4 mean_leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {
 vec3 leaf_response(Surface surface, OrganBuild build, vec3 to_eye) {
     vec4 mean = mean_leaf_response(surface, build.tangent, to_eye);
     // One glint would light the whole width of a leaf that stands for many, so it is left out over these shares.
-    const vec2 GLINTING = vec2(0.33, 0.58);
+    const vec2 GLINTING = vec2(0.25, 0.5);
     return mix(mean.rgb, leaf_diffuse(surface), build.whole)
          + mix(mean.w, cuticle_specular(surface, to_eye), build.whole * ramp(GLINTING.x, GLINTING.y, build.whole));
 }

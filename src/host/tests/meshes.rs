@@ -252,7 +252,9 @@ fn check_clearance(rig: &mut Rig) {
         &format!("scatter.large={{ spacing = 6, distance = 60, scale = [1, 1], sway = 1, lies = {{ {within} }} }}"),
         &format!("trees.own={{ model = 'fern', spacing = 4.5, scale = [2, 2], sway = 2, grows = {{ {within} }} }}"),
     ]);
-    let view = rig.view(FAR, 12.0, 0.0, -89.0);
+    let mut view = rig.view(FAR, 12.0, 0.0, -89.0);
+    // Through this lens none is an impostor, which would not be listed.
+    view.camera.fov_deg = 25.0;
     let [before, after] = ["version=1", "version=2"].map(|version| {
         rig.set(&[version]);
         rig.draw(&View {
