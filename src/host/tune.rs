@@ -7,8 +7,8 @@ use crate::render::{Error, View};
 use crate::scene::Scene;
 use crate::world::{self, World};
 
-/// The first is the default, and keeps its place unless another is this much faster.
-const WIDTHS_PX: [f32; 6] = [16.0, 32.0, 8.0, 4.0, 2.0, 1.0];
+/// The first is kept unless another is this much faster, since where blades tie, the broader leaves of plants favour it.
+const WIDTHS_PX: [f32; 6] = [32.0, 16.0, 8.0, 4.0, 2.0, 1.0];
 const MARGIN: f64 = 0.98;
 
 impl Gpu {

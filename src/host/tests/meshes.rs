@@ -244,13 +244,19 @@ fn every_scattered_copy_meets_its_rule_and_stays_put() {
 /// In version 2, scatter keeps clear of trees and of larger kinds, and nothing else about it changes.
 fn check_clearance(rig: &mut Rig) {
     // Each kind is known by its sway. A boulder is over 2 m across, and a fern over 1 m.
-    let within = "inside = [{ shape = 'circle', center = [100000, -100000], radius = 24 }]";
+    let circle = |radius_m: u32| {
+        format!(
+            "inside = [{{ shape = 'circle', center = [100000, -100000], radius = {radius_m} }}]"
+        )
+    };
+    // The scatter reaches past the wood, whose thickets leave no room for a boulder.
+    let (within, wood) = (circle(22), circle(14));
     rig.set(&[
         "terrain.noise=[]",
         "scatter.stones=none",
         &format!("scatter.small={{ model = 'fern', spacing = 1.5, distance = 60, scale = [1, 1], sway = 0, lies = {{ {within} }} }}"),
         &format!("scatter.large={{ spacing = 6, distance = 60, scale = [1, 1], sway = 1, lies = {{ {within} }} }}"),
-        &format!("trees.own={{ model = 'fern', spacing = 4.5, scale = [2, 2], sway = 2, grows = {{ {within} }} }}"),
+        &format!("trees.own={{ model = 'fern', spacing = 4.5, scale = [2, 2], sway = 2, grows = {{ {wood} }} }}"),
     ]);
     let mut view = rig.view(FAR, 12.0, 0.0, -89.0);
     // Through this lens none is an impostor, which would not be listed.
