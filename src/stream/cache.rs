@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
@@ -39,6 +39,9 @@ pub struct Cache {
     max_bytes: u64,
     /// What may still be written before the next trim.
     room_bytes: Mutex<u64>,
+    /// Shared while a file is written, and held alone to remove empty folders: a write's folder is
+    /// empty for a moment.
+    folders: RwLock<()>,
     /// Files that are in use, and must stay.
     pub pinned: Vec<PathBuf>,
     has_complained: AtomicBool,
@@ -77,6 +80,7 @@ impl Cache {
             root,
             max_bytes: options.cache_bytes,
             room_bytes: Mutex::new(0),
+            folders: RwLock::new(()),
             pinned: Vec::new(),
             has_complained: AtomicBool::new(false),
             _temporary: temporary,
@@ -107,9 +111,12 @@ impl Cache {
             left.is_none()
         };
         // Chunks come from loader threads, so other loads go on meanwhile.
-        let write = || file::write(self.folder.join(path), bytes);
+        let write = || {
+            let _folders = self.folders.read();
+            file::write(self.folder.join(path), bytes)
+        };
         let mut written = write();
-        // Another's trim may take the folder away in the moment when it is still empty.
+        // Another process's trim may still take the folder away.
         for _ in 1..WRITE_TRIES {
             if (written.as_ref()).is_err_and(|error| error.source.kind() == ErrorKind::NotFound) {
                 written = write();
@@ -158,6 +165,7 @@ impl Cache {
                 && fs::remove_file(&path).is_ok()
             {
                 bytes -= size;
+                let _folders = self.folders.write();
                 // Only empty folders can be removed.
                 let _ = path
                     .ancestors()
