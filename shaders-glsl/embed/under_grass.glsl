@@ -16,6 +16,8 @@ const float EMBED_MIN_LEAF_AREA = 0.01;
 // the ground alone, where the far field belongs.
 Hit engine_hit(ivec2 pixel, float depth, out float presence, out float footing) {
     Hit hit = locate_hit(pixel, ENGINE_ID, depth);
+    find_bearings(hit, hit.surface.gloss);
+    hit.surface.normal = hit.ground_normal = craggy_normal(hit.surface.position.xz);
     find_canopy(hit);
     vec3 position = hit.surface.position;
     float height_m = position.y - ground_height(position.xz);

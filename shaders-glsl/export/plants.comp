@@ -29,7 +29,7 @@ float outline_share(OrganShape shape, vec2 stretch) {
     float sum = 0.0;
     for (uint tap = 0u; tap < TAPS.x * TAPS.y; tap++) {
         vec2 at = (vec2(tap % TAPS.x, tap / TAPS.x) + 0.5) / vec2(TAPS);
-        sum += textureLod(part_textures, vec3(at.x, within(shape.span, within(stretch, at.y)), organ_layer(shape.organ)), mip).a;
+        sum += textureLod(part_textures, vec3(at.x, within(organ_span(shape.organ), within(stretch, at.y)), organ_layer(shape.organ)), mip).a;
     }
     return sum / float(TAPS.x * TAPS.y);
 }
@@ -64,8 +64,8 @@ vec3 vertex_position(OrganShape shape, ExportedOrgan grid, uint ring, uint colum
     uint form = organ_form(shape.organ);
     float sides = float(grid.row_vertices);
     if (form == FORM_BEAD) {
-        vec3 base = posed_point(shape.stance, organ_center(shape, 0.0, 0.0));
-        vec3 axis = posed_point(shape.stance, organ_center(shape, 1.0, 0.0)) - base;
+        vec3 base = leaned_point(shape.stance, organ_center(shape, 0.0));
+        vec3 axis = leaned_point(shape.stance, organ_center(shape, 1.0)) - base;
         float gain = sqrt(bead_area(shape, length(axis), SMOOTH, 2u * SMOOTH) / (bead_area(shape, length(axis), grid.segments, grid.row_vertices) + 1e-20));
         vec2 at_m = gain * bead_ring(shape, length(axis), ring, grid.segments);
         return base + 0.5 * axis + direction_of(axis) * at_m.y + round_axis(shape, direction_of(axis), float(column) / sides) * at_m.x;
@@ -84,9 +84,9 @@ ExportedVertex mean_surface(Plant plant, OrganShape shape, vec3 tint, vec2 stret
         float t = within(stretch, (float(tap) + 0.5) / float(TAPS));
         OrganRow row = organ_row(shape, t);
         OrganPoint point = OrganPoint(t, within(across, fract(GOLDEN * float(tap) + 7.0 * shape.organ.rank)), row, row.tangent);
-        bool is_foliage;
         OrganBuild build;
-        Surface surface = organ_surface(plant, shape, point, row_point(row, point.across), shape.viewer, tint, is_foliage, build);
+        Surface surface = organ_surface(plant, shape, point, row_point(row, point.across), build);
+        color_organ(surface, build, plant, shape, point, tint);
         float weight = length(row.half_side) + 1e-9;
         reflected += vec4(surface.albedo, 1.0) * weight;
         passed += vec4(surface.transmittance, surface.gloss) * weight;
@@ -110,7 +110,7 @@ void main() {
         vec2 across = is_leaf ? outline * (2.0 * nearest_to(column, columns) - 1.0) : vec2(-1.0, 1.0);
         ExportedVertex vertex = mean_surface(plant, shape, tint, stretch, across);
         vertex.position = vertex_position(shape, grid, ring, column, outline) + vec3(frame.origin);
-        vertex.along = within(shape.span, float(ring) / float(grid.segments));
+        vertex.along = within(organ_span(shape.organ), float(ring) / float(grid.segments));
         vertex.across = float(column) / float(columns);
         exported_vertices[grid.first_vertex + index] = vertex;
     }

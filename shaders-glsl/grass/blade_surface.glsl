@@ -8,6 +8,7 @@
 #include "grass/wet.glsl"
 #include "lib/outline.glsl"
 #include "lib/surface.glsl"
+#include "terrain/ground.glsl"
 
 // How far the normal turns at a blade's edge, in radians, to round the flat strip.
 const float ROUNDING = 0.5;
@@ -22,7 +23,11 @@ struct StripPoint {
 };
 
 // The two rows of a segment are evaluated as the rasterisers did, and the hit is placed between them.
-StripPoint find_on_strip(Blade blade, Strip strip, uint segment, vec3 position) {
+StripPoint find_on_strip(Blade blade, uint segment, vec3 position, out Strip strip) {
+    // Last frame's strip has its own push, size and morph, so the motion includes them all.
+    strip = make_strip(blade, blade.previous_push, blade.previous_scale, frame.previous_lod_eye, is_twin_row(blade, segment));
+    Row was_low = strip_row(strip, near_row(strip, segment)), was_high = strip_row(strip, near_row(strip, segment + 1u));
+    strip = make_strip(blade, is_twin_row(blade, segment));
     vec2 t = vec2(near_row(strip, segment), near_row(strip, segment + 1u));
     Row low = strip_row(strip, t.x);
     Row high = strip_row(strip, t.y);
@@ -38,13 +43,8 @@ StripPoint find_on_strip(Blade blade, Strip strip, uint segment, vec3 position) 
     point.row = Row(low.center + run * along, mix(low.half_side, high.half_side, along),
                     mix(low.along, high.along, along), mix(low.half_width, high.half_width, along));
     point.edge = clamp(dot(position - point.row.center, side) / (length(point.row.half_side) + 1e-7), -1.0, 1.0);
-
-    // Last frame's strip has its own push, size and morph, so the motion includes them all.
-    Strip before = make_strip(blade, blade.previous_push, blade.previous_scale, frame.previous_lod_eye, is_twin_row(blade, segment));
-    low = strip_row(before, near_row(before, segment));
-    high = strip_row(before, near_row(before, segment + 1u));
-    point.moved = point.row.center - mix(low.center, high.center, along)
-                + (point.row.half_side - mix(low.half_side, high.half_side, along)) * point.edge;
+    point.moved = point.row.center - mix(was_low.center, was_high.center, along)
+                + (point.row.half_side - mix(was_low.half_side, was_high.half_side, along)) * point.edge;
     return point;
 }
 
@@ -65,13 +65,15 @@ void apply_head(inout Surface surface, Blade blade, Strip strip, StripPoint poin
     surface.transmittance = surface.albedo * HEAD_TRANSLUCENCY;
 }
 
-// `tint` is the ground's. `is_head` says that `head_response` should light it.
-Surface blade_surface(uint id, vec3 position, vec3 to_eye, float footprint_m, vec3 tint, out bool is_head) {
+// `is_head` says that `head_response` should light it.
+Surface blade_surface(uint id, vec3 position, out bool is_head) {
     Blade blade = load_blade(id_index(id));
     uint kind = blade.species;
-    Strip strip = make_strip(blade, is_twin_row(blade, id_part(id)));
-    StripPoint point = find_on_strip(blade, strip, id_part(id), position);
+    Strip strip;
+    StripPoint point = find_on_strip(blade, id_part(id), position, strip);
 
+    vec3 to_eye = direction_to_viewer(position);
+    float footprint_m = footprint_at(position);
     vec3 above_root = position - blade.root;
     Surface surface = plain_surface(position, UP, max(dot(above_root, blade.ground_normal) / blade.ground_normal.y, 0.0));
     surface.previous_position -= point.moved + blade.flown_m;
@@ -114,7 +116,7 @@ Surface blade_surface(uint id, vec3 position, vec3 to_eye, float footprint_m, ve
     // Six fine ribs across the blade: the phase is in radians from the midrib to an edge.
     const float RIB_CONTRAST = 0.07, RIB_PHASE = 19.0;
     float ribs = 1.0 + RIB_CONTRAST * sin(RIB_PHASE * point.edge) * smoothstep(RIBS_PX.x, RIBS_PX.y, width_px);
-    surface.albedo = leaf_albedo(kind, along * blade.uncut, blade.age, blade.clump_color, straw) * tint
+    surface.albedo = leaf_albedo(kind, along * blade.uncut, blade.age, blade.clump_color, straw) * ground_tint(position.xz)
                    * mix(1.0, profile(species[kind].vein, across) * ribs, resolved);
 
     // Straw is duller and more opaque than a live leaf, by these shares.
@@ -135,7 +137,8 @@ Surface blade_surface(uint id, vec3 position, vec3 to_eye, float footprint_m, ve
     return surface;
 }
 
-Surface card_surface(uint id, vec3 position, vec3 to_eye, vec3 tint) {
+Surface card_surface(uint id, vec3 position) {
+    vec3 to_eye = direction_to_viewer(position);
     Blade tuft = load_blade(id_index(id));
     Card card = make_card(tuft, id_part(id), tuft.push);
     vec3 face = cross(card.side, card.up);
@@ -157,7 +160,7 @@ Surface card_surface(uint id, vec3 position, vec3 to_eye, vec3 tint) {
     const float DARKEST = 0.75, PATCH_SPREAD = 0.3, TUFT_SPREAD = 0.2;
     float withered = smoothstep(WITHER_AGE, 1.0, tuft.age) * smoothstep(WITHER_UP.x, WITHER_UP.y, uv.y);
     surface.albedo = mix(card_texel(uv, card_lod(tuft)).rgb, species[tuft.species].aged_color, MAX_WITHER * withered)
-                   * tint * (DARKEST + PATCH_SPREAD * tuft.clump_color + TUFT_SPREAD * tuft.hash);
+                   * ground_tint(position.xz) * (DARKEST + PATCH_SPREAD * tuft.clump_color + TUFT_SPREAD * tuft.hash);
     surface.transmittance = leaf_transmittance(surface.albedo, species[tuft.species].translucency);
     // Low, since a sharp highlight would show that the quad is flat.
     const float CARD_GLOSS = 0.3;

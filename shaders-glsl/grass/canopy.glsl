@@ -21,7 +21,7 @@ struct PlantCanopy {
 
 struct Canopy {
     vec2 point;
-    vec4 weights;     // of the first four species, or all -1 on a ledge or a mesh
+    bool is_lifted;   // on to a ledge or a mesh, where one species grows
     uint dominant;    // the species that counts for most
     float dominant_weight;
     float leaf_area;  // square metres of leaf over one of ground
@@ -36,7 +36,7 @@ struct Canopy {
 };
 
 Canopy bare_canopy(vec2 point, float stature, vec3 tint) {
-    return Canopy(point, vec4(0.0), 0u, 0.0, 0.0, 0.0, stature, tint, vec4(0.0),
+    return Canopy(point, false, 0u, 0.0, 0.0, 0.0, stature, tint, vec4(0.0),
                   PlantCanopy(0.0, 0.0, vec3(0.0), vec4(0.0), vec2(0.0), Site(0.0, 0.0, 0.0, vec2(0.0), point, 0.0)), vec2(0.0), 0.0, 0.0);
 }
 
@@ -78,15 +78,17 @@ void add_species(inout Canopy canopy, uint kind, float weight, float footprint_m
 // `footprint_m` is a pixel's width there, `rise` the sine of the angle that it is seen at, and `distance_m` is from the eye
 // that detail follows.
 Canopy unmarked_canopy_at(vec2 point, Lod lod, float footprint_m, float rise, float distance_m) {
-    vec4 tint = ground_tint(point, lod);
-    Canopy canopy = bare_canopy(point, tint.a, tint.rgb);
+    Canopy canopy = bare_canopy(point, 1.0, vec3(1.0));
     if (grass_frame.kind == KIND_TERRAIN) return canopy;
     if (HAS_PLANTS) canopy.plants.site = site_at(untiled_point(pattern_point(point, CLUMP_PERIOD_M), distance_m), hidden_width_m(footprint_m, rise, distance_m));
-    vec4 weights = canopy.weights = species_weights(0u, point, lod);
+    vec4 weights;
     for (uint kind = 0u; kind < grass_frame.species_count; kind++) {
-        if (kind % 4u == 0u && kind > 0u) weights = species_weights(kind / 4u, point, lod);
+        if (kind % 4u == 0u) weights = species_weights(kind / 4u, point, lod);
         if (weights[kind % 4u] > 0.0) add_species(canopy, kind, weights[kind % 4u], footprint_m, distance_m);
     }
+    vec4 tint = ground_tint(point, lod);
+    canopy.tint = tint.rgb;
+    canopy.stature = tint.a;
     // The canopy of cards ends at this share of the height of a tuft of this age, since a card's top is mostly cut away.
     const float CARD_TOP_SHARE = 0.75, CARD_AGE = 0.4;
     if (grass_frame.kind == KIND_CARD) {
@@ -126,11 +128,27 @@ void mark_canopy(inout Canopy canopy, Marks marks) {
     scale_canopy(canopy, mix(1.0, MAT_LEAF_SHARE, max(mown, flattened)) * (1.0 - BURNT_AWAY * marks.burnt));
 }
 
+// As a canopy's `dominant`.
+uint dominant_at(vec2 point, Lod lod) {
+    uint dominant = 0u;
+    float most = 0.0;
+    vec4 weights;
+    for (uint kind = 0u; kind < grass_frame.species_count; kind++) {
+        if (kind % 4u == 0u) weights = species_weights(kind / 4u, point, lod);
+        float claim = weights[kind % 4u] * species[kind].claim;
+        if (claim > most) dominant = kind;
+        most = max(most, claim);
+    }
+    return dominant;
+}
+
 Canopy canopy_at(vec2 point, Lod lod, float footprint_m, float rise, float distance_m) {
+    // First, while there are registers for it.
+    vec2 blown = interaction_frame.source_count == 0u ? vec2(0.0) : local_push(dominant_at(point, lod), point).xy;
     Canopy canopy = unmarked_canopy_at(point, lod, footprint_m, rise, distance_m);
     if (!has_marks() && interaction_frame.source_count == 0u) return canopy;
     Marks marks = marks_at(point);
-    marks.lean.xy = with_local_lean(marks.lean.xy, local_push(canopy.dominant, point).xy);
+    marks.lean.xy = with_local_lean(marks.lean.xy, blown);
     mark_canopy(canopy, marks);
     return canopy;
 }
@@ -139,14 +157,6 @@ Canopy canopy_at(vec2 point, Lod lod, float footprint_m, float rise, float dista
 float plant_part(Canopy canopy) {
     if (!HAS_PLANTS || ONLY_PLANTS) return float(ONLY_PLANTS);
     return saturate(canopy.plants.leaf_area * canopy.stature / (canopy.leaf_area + 1e-6));
-}
-
-// The weight of a species of blades.
-float blade_weight(Canopy canopy, uint kind) {
-    if (species[kind].is_plant != 0u) return 0.0;
-    if (kind == canopy.dominant) return canopy.dominant_weight;
-    if (kind < 4u || canopy.weights.x < 0.0) return max(canopy.weights[kind % 4u], 0.0);
-    return species_weights(kind / 4u, canopy.point, map_lod(canopy.point))[kind % 4u];
 }
 
 #endif

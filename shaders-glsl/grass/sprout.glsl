@@ -23,13 +23,12 @@ uint pick_species(vec2 point, Lod lod, float draw) {
     return NO_SPECIES;
 }
 
-// Shortens a blade by its marks. Returns whether there is a clipping too.
-bool cut_blade(inout Blade blade, Marks marks, uint hash, out Blade top) {
+// Shortens a blade by its marks. Returns whether there is a clipping too, and makes that of `top`, a copy of the blade.
+bool cut_blade(inout Blade blade, Marks marks, uint hash, inout Blade top) {
     vec4 draws = next_unit4(hash);
     marks.cut_m *= cut_unevenness(draws.x);
     float uncut = max(marked_length_m(marks, blade.height_m) / blade.height_m, 0.01);
     if (uncut >= 1.0) return false;
-    top = blade;
     blade.uncut = uncut;
     blade.height_m *= uncut;
     blade.bend *= uncut;
@@ -124,12 +123,13 @@ bool sprout_blade(uint kind, uint hash, float rank, vec3 thinned_at, vec3 root, 
 // Returns whether there is a clipping too.
 bool pose_blade(Sprout sprout, out Blade blade, out Blade top) {
     blade = sprout.blade;
+    vec4 blown = sway(blade.species, blade.root.xz, sprout.facing, blade.age, sprout.phases);
     Marks marks = marks_at(blade.root.xz);
     vec4 trampled = trample_lean(blade.root.xz, marks.lean);
-    vec4 blown = sway(blade.species, blade.root.xz, sprout.facing, blade.age, sprout.phases);
     blade.wind_strength = length(blown.xy);
     blade.push = with_trampling(blown.xy, trampled.xy, sprout.curl);
     blade.previous_push = with_trampling(blown.zw, trampled.zw, sprout.curl);
+    top = blade;
     return marks.cut + marks.burnt > 0.0 && cut_blade(blade, marks, sprout.hash, top);
 }
 

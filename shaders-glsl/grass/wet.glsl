@@ -13,6 +13,7 @@ void apply_film(inout Surface surface) {
     const float TURNED_BACK = 0.47, FILM_GLOSS = 0.8;
     // Soil soaks up the water and stays rough. A leaf, which is what passes light, goes glossy.
     const float SOIL_SHINE = 0.35;
+    if (grass_frame.wetness == 0.0) return;
     float turned_back = TURNED_BACK * grass_frame.wetness;
     surface.albedo *= (1.0 - turned_back) / (1.0 - turned_back * surface.albedo);
     surface.gloss = mix(surface.gloss, max(surface.gloss, FILM_GLOSS), grass_frame.wetness * (surface.transmittance.g > 0.0 ? 1.0 : SOIL_SHINE));

@@ -13,14 +13,14 @@
 const float OUTLINE_REACH_PX = 3.0;
 
 // `position` is the sample, on the strip whose middle there is `center` and which goes along `run`.
-vec4 strip_outline(vec3 position, vec3 center, vec3 half_side, vec3 run) {
+uint strip_outline(vec3 position, vec3 center, vec3 half_side, vec3 run) {
     // A step along the strip, short enough to stay by the sample, finds its direction on the screen.
     const float PROBE_SHARE = 0.05;
     vec2 sample_px = screen_from_local(position).xy;
     vec2 normal = perpendicular(direction_of(screen_from_local(position + PROBE_SHARE * run).xy - sample_px));
     vec2 edges_px = vec2(dot(normal, screen_from_local(center - half_side).xy - sample_px),
                          dot(normal, screen_from_local(center + half_side).xy - sample_px));
-    return vec4(normal, vec2(min(edges_px.x, edges_px.y), max(edges_px.x, edges_px.y)) / OUTLINE_REACH_PX);
+    return packSnorm4x8(vec4(normal, vec2(min(edges_px.x, edges_px.y), max(edges_px.x, edges_px.y)) / OUTLINE_REACH_PX));
 }
 
 bool is_strip(vec4 outline) { return outline.xy != vec2(0.0); }

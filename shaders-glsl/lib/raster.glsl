@@ -52,6 +52,7 @@ void raster_triangle(RasterVertex a, RasterVertex b, RasterVertex c, uint id, ui
     top = top.y <= rest.y ? top : rest;
     vec3 slopes = vec3(bottom.x - top.x, middle.x - top.x, bottom.x - middle.x)
                 / max(vec3(bottom.y - top.y, middle.y - top.y, bottom.y - middle.y), 1e-12);
+    vec3 at_top = a.values + per_y * (top.y - a.pixel.y) + per_x * (top.x - a.pixel.x);
 
     for (uint row = rows.x + lane; row < rows.y; row += lanes) {
         float y = center_of(row);
@@ -59,7 +60,7 @@ void raster_triangle(RasterVertex a, RasterVertex b, RasterVertex c, uint id, ui
         float short_edge = y < middle.y ? top.x + (y - top.y) * slopes.y : middle.x + (y - middle.y) * slopes.z;
         uvec2 span = pixels_between(min(long_edge, short_edge), max(long_edge, short_edge), size.x);
         for (uint column = span.x; column < span.y; column++) {
-            vec3 values = a.values + per_y * (y - a.pixel.y) + per_x * (center_of(column) - a.pixel.x);
+            vec3 values = at_top + per_y * (y - top.y) + per_x * (center_of(column) - top.x);
             float depth = clamp(values.x, farthest, nearest);
             raster_sample(uvec2(column, row), depth, values.yz / depth, id);
         }

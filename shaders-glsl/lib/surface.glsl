@@ -13,12 +13,12 @@ struct Surface {
     float sunlight;      // and the share of the sun that its own relief does
     float dew;           // the share of it that drops cover, which is far above 1 in the glint of one
     float height_m;      // above the ground that the grass here stands on
-    vec4 outline;        // as in `lib/outline.glsl`, or zero if it has no straight edges
+    uint outline;        // as in `lib/outline.glsl`, in signed bytes, or zero if it has no straight edges
 };
 
 // A still, opaque, matt surface.
 Surface plain_surface(vec3 position, vec3 normal, float height_m) {
-    return Surface(position, position, normal, vec3(0.5), vec3(0.0), 0.0, 1.0, 1.0, 0.0, height_m, vec4(0.0));
+    return Surface(position, position, normal, vec3(0.5), vec3(0.0), 0.0, 1.0, 1.0, 0.0, height_m, 0u);
 }
 
 #endif

@@ -25,7 +25,12 @@ vec3 pixel_ray(ivec2 pixel, float depth) {
 }
 
 // The way from a point to whoever sees it, not of unit length.
-vec3 to_viewer(vec3 position) { return is_orthographic() ? -frame.forward : frame.eye - position; }
+vec3 to_viewer(vec3 position) { return (frame.eye - position) * float(!is_orthographic()) - frame.forward * frame.orthographic_m; }
+
+vec3 direction_to_viewer(vec3 position) { return normalize(to_viewer(position)); }
+
+// The width of a pixel there.
+float footprint_at(vec3 position) { return (is_orthographic() ? frame.orthographic_m : distance(frame.eye, position)) / frame.focal_px; }
 
 // Pixel coordinates and depth.
 vec3 screen_from_clip(vec4 clip) {

@@ -25,7 +25,7 @@ Footing plain_footing(vec3 normal, float softness_m) { return Footing(normal, so
 Canopy lifted_canopy(uint kind, float share, Canopy below, float distance_m) {
     float stature = mix(EDGE_STATURE, 1.0, share);
     Canopy canopy = bare_canopy(below.point, stature, below.tint);
-    canopy.weights = vec4(-1.0);
+    canopy.is_lifted = true;
     canopy.plants.site = below.plants.site;
     if (grass_frame.kind != KIND_TERRAIN) add_species(canopy, kind, share, distance_m / frame.focal_px, distance_m);
     canopy.top_m *= stature / max(canopy.leaf_area, 1e-4);

@@ -68,6 +68,8 @@ void bound_edge(vec4 from, vec4 to, inout vec4 box) {
 bool set_up(Corner a, Corner b, Corner c, uint id, out Triangle triangle) {
     // The slack covers the rounding of the division.
     const float SLACK_PX = 0.01;
+    // What is left unset, a compiler carries in registers round the callers' loops.
+    triangle = Triangle(a, b, c, ivec2(0), ivec2(0), 0.0, 0.0, id);
     vec4 box = vec4(1e9);
     bound_edge(a.at, b.at, box);
     bound_edge(b.at, c.at, box);
@@ -129,6 +131,15 @@ bool set_up_shared(uint index, uint triangle_index, out Triangle triangle) {
     return set_up(corners[at.x], corners[at.y], corners[at.z], triangle_id(index, triangle_index), triangle);
 }
 
+void draw_or_queue(uint index, uint triangle_index) {
+    Triangle triangle;
+    if (!set_up_shared(index, triangle_index, triangle)) return;
+    int area = triangle.size.x * triangle.size.y;
+    if (area <= SMALL_AREA) draw_box(triangle, triangle.low, triangle.size, 0u, 1u);
+    else if (area <= MIDDLING_AREA) middling[atomicAdd(middling_count, 1u)] = triangle_index;
+    else queue_blocks(triangle);
+}
+
 void draw_meshlet(uint index, uint lane) {
     begin(index);
     if (is_occluded(meshlet_sphere(instances[job.instance], meshlets[job.meshlet].sphere))) return;
@@ -136,18 +147,13 @@ void draw_meshlet(uint index, uint lane) {
     if (lane < meshlets[job.meshlet].vertex_count) corners[lane] = pose_corner(lane);
     barrier();
 
-    Triangle triangle;
-    if (lane < meshlets[job.meshlet].triangle_count && set_up_shared(index, lane, triangle)) {
-        int area = triangle.size.x * triangle.size.y;
-        if (area <= SMALL_AREA) draw_box(triangle, triangle.low, triangle.size, 0u, 1u);
-        else if (area <= MIDDLING_AREA) middling[atomicAdd(middling_count, 1u)] = lane;
-        else queue_blocks(triangle);
-    }
+    if (lane < meshlets[job.meshlet].triangle_count) draw_or_queue(index, lane);
     barrier();
 
     // Teams of lanes share the setting up of a triangle among fewer than the whole group.
     const uint TEAM = 16u;
     for (uint next = lane / TEAM; next < middling_count; next += MESHLET_SIZE / TEAM) {
+        Triangle triangle;
         if (set_up_shared(index, middling[next], triangle)) draw_box(triangle, triangle.low, triangle.size, lane % TEAM, TEAM);
     }
 }

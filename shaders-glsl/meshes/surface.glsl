@@ -2,6 +2,7 @@
 #ifndef MESHES_SURFACE
 #define MESHES_SURFACE
 
+#include "lib/registers.glsl"
 #include "meshes/crown.glsl"
 #include "meshes/edges.glsl"
 #include "meshes/footing.glsl"
@@ -19,6 +20,7 @@ struct Facet {
     MeshVertex a, b, c;
     vec3 weights;
     vec3 ab, ac;
+    vec3 moved;   // since the last frame
     vec3 face;    // its own normal, towards the eye
     vec3 normal;  // its vertices', on the same side unless they are a crown's
 };
@@ -32,13 +34,14 @@ Facet find_facet(uint id, ivec2 pixel) {
     f.meshlet = job.meshlet;
     f.corners = corners;
     f.a = meshlet_vertex(job.meshlet, corners.x);
+    vec3 a = posed(f.instance, f.a).xyz, a_moved = movement(f.instance, f.a);
     f.b = meshlet_vertex(job.meshlet, corners.y);
+    vec3 b = posed(f.instance, f.b).xyz, b_moved = movement(f.instance, f.b);
     f.c = meshlet_vertex(job.meshlet, corners.z);
-    vec3 a = posed(f.instance, f.a).xyz;
-    vec3 b = posed(f.instance, f.b).xyz;
-    vec3 c = posed(f.instance, f.c).xyz;
+    vec3 c = posed(f.instance, f.c).xyz, c_moved = movement(f.instance, f.c);
     f.weights = abs(edge_weights(project(VIEW_PICTURE, a), project(VIEW_PICTURE, b), project(VIEW_PICTURE, c), vec2(pixel) + 0.5)) + 1e-20;
     f.weights /= f.weights.x + f.weights.y + f.weights.z;
+    f.moved = mat3(a_moved, b_moved, c_moved) * f.weights;
     f.ab = b - a;
     f.ac = c - a;
     f.face = direction_of(cross(direction_of(f.ab), direction_of(f.ac)));
@@ -158,84 +161,107 @@ void weather(inout Surface surface, float bed_shade, float wall, float footprint
     surface.gloss *= WEATHERED_GLOSS;
 }
 
-// `lod`, `ground_tint` and `ground_normal` are the ground's. On a grassy ledge the last becomes the ledge's, and
-// `cover` and `ledge_species` say what grows there.
-Surface mesh_surface(uint id, ivec2 pixel, vec3 position, vec3 to_eye, float footprint_m, Lod lod, vec3 ground_tint,
-                     inout vec3 ground_normal, inout float cover, inout uint ledge_species, out Footing footing) {
+// A model's own materials, and the light in its crown.
+void dress_model(inout Surface surface, inout Footing footing, Facet f, vec3 tint, float openness) {
+    float footprint_m = footprint_at(surface.position);
+    apply_mesh_material(surface, f, direction_to_viewer(surface.position), footprint_m);
+    surface.albedo = min(surface.albedo * tint, MAX_MATERIAL_ALBEDO);
+    surface.transmittance = leaf_transmittance(surface.albedo, f.mesh_material.translucency);
+    // From where a pixel is as wide as a leaf, to where the impostor takes over.
+    const vec2 UNRESOLVED_M = vec2(0.015, 0.07);
+    float unresolved = ramp(UNRESOLVED_M.x, UNRESOLVED_M.y, footprint_m);
+    if (f.instance.sway > 0.0) surface.occlusion = mix(surface.occlusion, crown_light(openness), unresolved);
+    if (f.mesh_material.translucency > 0.0) {
+        footing.own_sunlight = mix(1.0, crown_sunlight(openness), unresolved);
+        blend_leaves(surface, unresolved);
+    }
+}
+
+// Where a face of rock turns sharply from its vertices' normal, there is an edge to keep.
+vec3 rock_normal(Facet f) {
+    const vec2 EDGE_COSINE = vec2(0.75, 0.97);
+    const float FACETING = 0.3;       // the face's share of the normal everywhere
+    const float EDGE_FACETING = 0.5;  // and what it gains at an edge
+    return normalize(mix(f.normal, f.face, FACETING + EDGE_FACETING * fade_out(EDGE_COSINE.x, EDGE_COSINE.y, dot(f.normal, f.face))));
+}
+
+// A ledge's vertices also belong to the wall below it, so its grass fades out from 53 to 70 degrees of slope.
+float ledge_grass(Facet f) {
+    const vec2 LEDGE_COSINE = vec2(0.35, 0.6);
+    return blend_bytes(f, f.a.motion, f.b.motion, f.c.motion).y * smoothstep(LEDGE_COSINE.x, LEDGE_COSINE.y, f.face.y);
+}
+
+// The ground creeps up the foot of whatever lies on it, so that no seam shows. Returns its share, and turns `normal` to it.
+float ground_at_foot(Surface surface, float radius_m, inout vec3 normal, inout MaterialMix mixed) {
+    const float FOOT_M = 0.5;
+    const float FOOT_SHARE = 0.15;       // of the radius, so that a small stone is not covered
+    const float FOOT_FLATTENING = 0.45;  // how far the normal turns to the ground's
+    vec2 point = surface.position.xz;
+    vec3 ground_normal = craggy_normal(point);
+    float foot = fade_out(0.0, min(FOOT_M, FOOT_SHARE * radius_m), surface.height_m * ground_normal.y);
+    if (foot == 0.0) return 0.0;
+    normal = normalize(mix(normal, ground_normal, FOOT_FLATTENING * foot));
+    mixed = materials_at(point, map_lod(point));
+    mixed.weights *= foot;
+    return foot;
+}
+
+// On a grassy ledge, `cover` and `ledge_species` say what grows there, and the footing's normal is the ledge's.
+Surface mesh_surface(uint id, ivec2 pixel, vec3 position, inout float cover, inout uint ledge_species, out Footing footing) {
     Facet f = find_facet(id, pixel);
-    bool is_volume = f.instance.rock_spacing_m > 0.0;
+    bool is_volume = f.instance.rock_spacing_m > 0.0, is_model = !is_volume && f.instance.material == NO_MATERIAL;
     Surface surface = plain_surface(position, f.normal, position.y - ground_height(position.xz));
-    surface.previous_position -= mat3(movement(f.instance, f.a), movement(f.instance, f.b), movement(f.instance, f.c)) * f.weights;
+    surface.previous_position -= f.moved;
     vec4 color_openness = blend_bytes(f, f.a.color_openness, f.b.color_openness, f.c.color_openness);
     vec3 tint = is_volume ? vec3(1.0) : color_openness.rgb * color_openness.rgb * f.instance.tint;
     surface.occlusion = hollow_light(color_openness.a);
     footing = f.mesh_material.translucency > 0.0 ? plain_footing(vec3(0.0), LEAF_SOFTNESS * f.instance.sphere.w) : plain_footing(direction_of(f.face + f.normal), 0.0);
+    if (is_model) dress_model(surface, footing, f, tint, color_openness.a);
 
-    // The ground creeps up the foot of whatever lies on it, so that no seam shows.
-    const float FOOT_M = 0.5;
-    const float FOOT_SHARE = 0.15;       // of the radius, so that a small stone is not covered
-    const float FOOT_FLATTENING = 0.45;  // how far the normal turns to the ground's
-    float foot_m = min(FOOT_M, FOOT_SHARE * f.instance.sphere.w);
-    float foot = f.instance.sway > 0.0 ? 0.0 : fade_out(0.0, foot_m, surface.height_m * ground_normal.y);
-    float own = 1.0 - foot;
-    MaterialMix mixed = EMPTY_MIX;
-    if (foot > 0.0) mixed = materials_at(position.xz, lod);
-    mixed.weights *= foot;
-
-    float grass = 0.0;
-    if (is_volume) {
-        // Where a face turns sharply from its vertices' normal, there is an edge to keep.
-        const vec2 EDGE_COSINE = vec2(0.75, 0.97);
-        const float FACETING = 0.3;       // the face's share of the normal everywhere
-        const float EDGE_FACETING = 0.5;  // and what it gains at an edge
-        surface.normal = normalize(mix(f.normal, f.face,
-                                       FACETING + EDGE_FACETING * fade_out(EDGE_COSINE.x, EDGE_COSINE.y, dot(f.normal, f.face))));
-        // A ledge's vertices also belong to the wall below it, so grass fades out from 53 to 70 degrees of slope.
-        const vec2 LEDGE_COSINE = vec2(0.35, 0.6);
-        grass = blend_bytes(f, f.a.motion, f.b.motion, f.c.motion).y * smoothstep(LEDGE_COSINE.x, LEDGE_COSINE.y, f.face.y);
-        uvec3 kinds = uvec3(f.a.normal_material, f.b.normal_material, f.c.normal_material) >> 24;
-        for (int corner = 0; corner < 3; corner++) add_material(mixed, kinds[corner], f.weights[corner] * own * (1.0 - grass));
-        add_material(mixed, 0u, own * grass);
-    } else if (f.instance.material != NO_MATERIAL) {
-        add_material(mixed, f.instance.material, own);
-    }
-
-    bool has_mesh_material = !is_volume && f.instance.material == NO_MATERIAL;
+    // The rest is covered with the ground's materials, as is a model's foot.
     Surface covered = surface;
-    if (!has_mesh_material || foot > 0.0) {
-        covered.normal = normalize(mix(surface.normal, ground_normal, FOOT_FLATTENING * foot));
-        apply_material(covered, mixed);
-        covered.albedo *= mix(has_mesh_material ? vec3(1.0) : tint, ground_tint, max(foot, grass));
+    covered.normal = is_volume ? rock_normal(f) : f.normal;
+    float grass = is_volume ? ledge_grass(f) : 0.0;
+    uvec3 motions = uvec3(f.a.motion, f.b.motion, f.c.motion) & 0xffffu;
+    ledge_species = max(motions.x, max(motions.y, motions.z)) & 31u;
+    uvec3 kinds = is_volume ? uvec3(f.a.normal_material, f.b.normal_material, f.c.normal_material) >> 24 : uvec3(f.instance.material);
+    uvec3 looks = stow(is_model ? surface.albedo : tint, is_model ? surface.transmittance : vec3(color_openness.r, grass, 0.0));
+    uvec3 normals = stow(surface.normal, footing.normal);
+
+    MaterialMix mixed = EMPTY_MIX;
+    float foot = f.instance.sway > 0.0 ? 0.0 : ground_at_foot(surface, f.instance.sphere.w, covered.normal, mixed);
+    if (!is_model) {
+        for (int corner = 0; corner < 3; corner++) add_material(mixed, kinds[corner], f.weights[corner] * (1.0 - foot) * (1.0 - grass));
+        add_material(mixed, 0u, (1.0 - foot) * grass);
     }
-    if (has_mesh_material) {
-        apply_mesh_material(surface, f, to_eye, footprint_m);
-        surface.albedo = mix(min(surface.albedo * tint, MAX_MATERIAL_ALBEDO), covered.albedo, foot * foot);
-        surface.transmittance = leaf_transmittance(surface.albedo, f.mesh_material.translucency);
-        // From where a pixel is as wide as a leaf, to where the impostor takes over.
-        const vec2 UNRESOLVED_M = vec2(0.015, 0.07);
-        float unresolved = ramp(UNRESOLVED_M.x, UNRESOLVED_M.y, footprint_m);
-        if (f.instance.sway > 0.0) surface.occlusion = mix(surface.occlusion, crown_light(color_openness.a), unresolved);
-        if (f.mesh_material.translucency > 0.0) {
-            footing.own_sunlight = mix(1.0, crown_sunlight(color_openness.a), unresolved);
-            blend_leaves(surface, unresolved);
-        }
+    if (!is_model || foot > 0.0) apply_material(covered, mixed);
+
+    vec3 color, more;
+    unstow(looks, color, more);
+    unstow(normals, surface.normal, footing.normal);
+    grass = is_model ? 0.0 : more.y;
+    vec3 of_ground = max(foot, grass) > 0.0 ? ground_tint(position.xz) : vec3(1.0);
+    covered.albedo *= mix(is_model ? vec3(1.0) : color, of_ground, max(foot, grass));
+    if (is_model) {
+        surface.albedo = mix(color, covered.albedo, foot * foot);
+        surface.transmittance = more;
         return surface;
     }
-    add_grain(covered, is_volume ? f.a.normal_material >> 24 : f.instance.material, f.normal, footprint_m);
+    covered.transmittance = vec3(0.0);
+    float footprint_m = footprint_at(position);
+    add_grain(covered, kinds.x, surface.normal, footprint_m);
     if (!is_volume) return covered;
 
     // Weathering is for walls: it fades in from 32 to 60 degrees of slope.
     const vec2 WALL_COSINE = vec2(0.5, 0.85);
-    weather(covered, color_openness.r, own * fade_out(WALL_COSINE.x, WALL_COSINE.y, abs(f.normal.y)), footprint_m);
+    weather(covered, more.x, (1.0 - foot) * fade_out(WALL_COSINE.x, WALL_COSINE.y, abs(surface.normal.y)), footprint_m);
     // A bump that turned a face from the eye would mirror the sky.
     const float MIN_FACING_COSINE = 0.2;
+    vec3 to_eye = direction_to_viewer(position);
     covered.normal = normalize(covered.normal + to_eye * max(MIN_FACING_COSINE - dot(covered.normal, to_eye), 0.0));
     const float MIN_GRASS = 0.02;  // a smaller share is shaded as bare rock
     if (grass > MIN_GRASS && surface.height_m > 0.0) {
-        uvec3 motions = uvec3(f.a.motion, f.b.motion, f.c.motion) & 0xffffu;
-        ledge_species = max(motions.x, max(motions.y, motions.z)) & 31u;
         cover = grass;
-        ground_normal = normalize(f.normal + f.face);
         footing.lift_m = surface.height_m;
         covered.height_m = 0.0;
     }

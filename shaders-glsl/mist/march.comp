@@ -131,7 +131,7 @@ void main() {
 
     // Mist sees land as well as sky, but scatters forwards, and so mostly the light from ahead.
     const float LAND_SHARE = 0.2;
-    vec3 skylight = mix(ambient_light(UP), ambient_light(-UP), LAND_SHARE);
+    vec3 skylight = mix(light.from_above, light.from_below, LAND_SHARE);
     vec3 color = with_haze(mist_frame.albedo * (light.sun * seen.x + skylight * seen.y), direction, seen.z);
     imageStore(marched, texel, vec4(color, depth * EXTINCTION_UNIT_M / length_m));
     imageStore(distances, texel, vec4(length_m));

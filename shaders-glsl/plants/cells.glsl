@@ -19,21 +19,21 @@ RasterRow cell_row(OrganRow row, vec2 across) {
     return RasterRow(organ_vertex(row_point(row, across.x), vec2(across.x, row.along)), organ_vertex(row_point(row, across.y), vec2(across.y, row.along)));
 }
 
-void raster_organ(OrganShape shape, uint index, uint segments, uint columns, bool is_exact) {
+void raster_organ(OrganShape shape, uint index, uint columns, bool is_exact) {
     if (organ_lanes(BIN) == 1u) {
         RasterRow low;
-        for (uint next = 0u; next <= segments; next++) {
-            RasterRow high = cell_row(organ_row(shape, float(next) / float(segments)), vec2(-1.0, 1.0));
+        for (uint next = 0u; next <= shape.segments; next++) {
+            RasterRow high = cell_row(organ_row(shape, float(next) / float(shape.segments)), vec2(-1.0, 1.0));
             if (next > 0u) raster_piece(low, high, organ_id(index, next - 1u), is_exact);
             low = high;
         }
         return;
     }
-    for (uint cell = own_lane() % organ_lanes(BIN); cell < segments * columns; cell += organ_lanes(BIN)) {
-        uint segment = cell / columns;
-        vec2 across = vec2(column_across(cell % columns, columns), column_across(cell % columns + 1u, columns));
-        RasterRow low = cell_row(organ_row(shape, float(segment) / float(segments)), across);
-        RasterRow high = cell_row(organ_row(shape, float(segment + 1u) / float(segments)), across);
+    for (uint cell = own_lane() % organ_lanes(BIN); cell < shape.segments * columns; cell += organ_lanes(BIN)) {
+        uint segment = uint((float(cell) + 0.5) / float(columns)), column = cell - segment * columns;
+        vec2 across = vec2(column_across(column, columns), column_across(column + 1u, columns));
+        RasterRow low = cell_row(organ_row(shape, float(segment) / float(shape.segments)), across);
+        RasterRow high = cell_row(organ_row(shape, float(segment + 1u) / float(shape.segments)), across);
         raster_piece(low, high, organ_id(index, segment), is_exact);
     }
 }

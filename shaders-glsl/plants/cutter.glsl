@@ -40,7 +40,7 @@ vec4 organ_cutter(OrganShape shape) {
     }
     if ((organ.part & (PART_IS_TORN | PART_IS_CUT)) == PART_IS_TORN) {
         const float TEAR_WIDTHS = 2.5;
-        return vec4(CUTS_TEAR, shape.span.y, shape.relief * TEAR_WIDTHS * 2.0 * organ.half_width_m / organ.length_m, fract(53.0 * organ.rank));
+        return vec4(CUTS_TEAR, organ_span(shape.organ).y, shape.relief * TEAR_WIDTHS * 2.0 * organ.half_width_m / organ.length_m, fract(53.0 * organ.rank));
     }
     // Coarser texels than these wear the outline away.
     const float FEWEST_TEXELS = 8.0;

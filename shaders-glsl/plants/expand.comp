@@ -34,7 +34,7 @@ uint segments_for(Organ organ, float length_px, float width_px) {
     float turning = distance(direction_of(organ.a), middle) + distance(middle, direction_of(organ.c)) + BESIDES;
     // An edge also winds round the midrib, and ripples.
     vec2 twist = unpackHalf2x16(organ.twist);
-    float winding = square(twist.y - twist.x) + 100.0 * unpackUnorm4x8(organ.traits).z;
+    float winding = square(twist.y - twist.x) + 100.0 * organ_ruffle(organ);
     float sagitta_px = (length_px * turning + 0.5 * width_px * winding) / 8.0;
     return min(uint(sqrt(sagitta_px / TOLERANCE_PX)) + 1u, ORGAN_SEGMENTS);
 }
@@ -112,13 +112,13 @@ void expand(uint plant_index, uint organ_index, uint cut) {
     }
     OrganShape shape = shape_of(plant, instance);
     if (shape.half_width_m == 0.0) return;
-    float length_m = drawn_length_m(plant, shape) * (shape.piece.y - shape.piece.x), radius_m = organ_sphere(plant, shape).w;
+    float length_m = drawn_length_m(plant, shape) * (piece_of(shape).y - piece_of(shape).x), radius_m = organ_sphere(plant, shape).w;
     vec3 heights = organ.base.y + vec3(organ.a.y, organ.a.y + organ.b.y, organ.a.y + organ.b.y + organ.c.y);
     float top_m = max(max(organ.base.y, heights.x), max(heights.y, heights.z)) * shape.stance.rise;
     float rank = second_rank(plant, organ);
     // A clipping lies on the stubble, and is no part of the canopy that stood there.
     if (plant_frame.grid_side != 0u && cut < CUT_KEEPS_TOP) add_leaf_area(plant, shape, length_m, rank);
-    if (cut == 0u && shape.distance_m > BURIED_BEYOND_M && is_buried(plant, top_m, shape.viewer, rank)) return;
+    if (cut == 0u && shape.distance_m > BURIED_BEYOND_M && is_buried(plant, top_m, (frame.lod_eye - shape.middle) / shape.distance_m, rank)) return;
 
     if (!is_sphere_culled(shape.middle, radius_m)) emit_seen(instance, shape, length_m, radius_m);
     if (may_shade_view(shape.middle, radius_m, top_m)) emit_casters(instance, shape, length_m, top_m, rank);

@@ -26,7 +26,4 @@ uint leaf_cell(uint cascade, uint layer, uvec2 column) {
     return ((cascade * LEAF_GRID_LAYERS + layer) * plant_frame.grid_side + column.y) * plant_frame.grid_side + column.x;
 }
 
-// A point of a specimen, as X, height above the root, and Z.
-vec3 upright_point(Stance stance, vec3 point) { return level_vector(stance.root.xz) + turned(stance, point); }
-
 #endif

@@ -47,26 +47,29 @@ uint instance_capacity(uint bin) {
 uint organ_lanes(uint bin) { return bin < BIN_FAR_HARDWARE || bin == BIN_LARGE_CASTERS ? NEAR_ORGAN_LANES : 1u; }
 
 uint organ_form(Organ organ) { return bitfieldExtract(organ.part, int(PART_FORM_SHIFT), 2); }
+float organ_trait(Organ organ, int byte) { return float(bitfieldExtract(organ.traits, 8 * byte, 8)) / 255.0; }
+float organ_fill(Organ organ) { return organ_trait(organ, 0); }
+float organ_taper(Organ organ) { return (organ.part & PART_IS_CUT) != 0u ? 0.0 : organ_trait(organ, 1); }
+float organ_ruffle(Organ organ) { return organ_trait(organ, 2); }
+float organ_age(Organ organ) { return organ.traits >> 24 == 255u ? 1.0 : organ_trait(organ, 3); }
+vec2 organ_span(Organ organ) { return vec2(organ.span & 0xffffu, organ.span >> 16) / 65535.0; }
 float organ_layer(Organ organ) { return float(bitfieldExtract(organ.part, int(PART_INDEX_BITS), int(PART_INDEX_BITS))); }
 
 struct OrganShape {
     Organ organ;
     Stance stance;
+    vec3 base;  // these two are `turned`, as it is lengthened and as it flutters
+    Bezier curve;
     vec3 middle;
     float distance_m;  // from the eye to its middle
-    vec2 span;
-    vec2 piece;  // the stretch of its curve that a cut has left
-    float taper;
-    float ruffle;
+    uint segments;  // these two are as an instance's
+    uint cut;
     float half_width_m;  // as it is drawn
     float length_gain;
     float width_px;      // as it truly is
     float carved;        // from 0 where it is a plain strip to 1 where its outline is cut in full
     float relief;        // from 0 where it is flat to 1 where it is folded in full
-    float browned;       // the share of its length, from its tip, that has died of age
-    float bluntest;      // the farthest along that its width is taken
-    vec3 flutter;        // of its tip, in its specimen's space
-    vec3 viewer;         // the unit vector that stems and beads face
+    vec3 aim;            // what a leaf's width lies along before it twists, or the unit vector that a stem or a bead faces
 };
 
 // Outlines and folds come in over these widths.
@@ -92,19 +95,16 @@ float browned_share(Organ organ, float age) {
 }
 
 OrganShape shape_of(Plant plant, Organ organ, uint segments) {
-    vec4 traits = unpackUnorm4x8(organ.traits);
     OrganShape shape;
     shape.organ = organ;
     shape.stance = stance_of(plant, plant.push);
     shape.middle = posed_point(shape.stance, organ.base + bezier_point(Bezier(organ.a, organ.b, organ.c), 0.5));
     vec3 to_eye = frame.lod_eye - shape.middle;
     shape.distance_m = length(to_eye) + 1e-4;
-    shape.viewer = to_eye / shape.distance_m;
-    vec2 gains = organ_gains(plant, organ, traits.x, shape.distance_m);
-    shape.span = unpackUnorm2x16(organ.span);
-    shape.piece = vec2(0.0, 1.0);
-    shape.taper = traits.y;
-    shape.ruffle = traits.z;
+    shape.aim = organ_form(organ) == FORM_LEAF ? turned(shape.stance, organ.side) : to_eye / shape.distance_m;
+    vec2 gains = organ_gains(plant, organ, organ_fill(organ), shape.distance_m);
+    shape.segments = segments;
+    shape.cut = 0u;
     shape.width_px = 2.0 * organ.half_width_m * plant.scale * frame.focal_px / shape.distance_m;
     shape.relief = ramp(RELIEF_PX.x, RELIEF_PX.y, shape.width_px);
     shape.half_width_m = organ.half_width_m * plant.scale * gains.x * smoothstep(LENS_M.x, LENS_M.y, shape.distance_m);
@@ -112,18 +112,21 @@ OrganShape shape_of(Plant plant, Organ organ, uint segments) {
     if ((organ.part & PART_IS_CUT) != 0u) {
         // Uncut, a strip as wide as its outline's mean width covers as much.
         shape.carved = ramp(CARVED_PX.x, CARVED_PX.y, shape.width_px);
-        shape.half_width_m *= mix(traits.x, 1.0, shape.carved);
-        shape.taper = 0.0;
+        shape.half_width_m *= mix(organ_fill(organ), 1.0, shape.carved);
     }
     shape.length_gain = gains.y;
-    shape.browned = (organ.part & PART_IS_CUT) == 0u && organ_form(organ) == FORM_LEAF ? browned_share(organ, traits.w) : 0.0;
-    // A few segments cannot follow a taper, and a blunt tip makes up the area that they would lose.
-    shape.bluntest = 1.0 - 0.5 * shape.taper / square(float(segments));
-    shape.flutter = flutter_of(plant, organ, frame.wind);
+
+    // It lengthens about its middle, and flutter grows with the square of the way along its outline.
+    vec3 longer = (organ.a + organ.b + organ.c) * (gains.y - 1.0), flutter = flutter_of(plant, organ, frame.wind);
+    vec2 span = unpackUnorm2x16(organ.span);
+    float run = span.y - span.x;
+    vec3 first = (longer + flutter * (2.0 * span.x * run)) / 3.0, more = flutter * (run * run / 3.0);
+    shape.base = turned(shape.stance, organ.base - 0.5 * longer + flutter * square(span.x));
+    shape.curve = Bezier(turned(shape.stance, organ.a + first), turned(shape.stance, organ.b + first + more), turned(shape.stance, organ.c + first + 2.0 * more));
     return shape;
 }
 
-float drawn_length_m(Plant plant, OrganShape shape) { return shape.organ.length_m * (shape.span.y - shape.span.x) * plant.scale * shape.length_gain; }
+float drawn_length_m(Plant plant, OrganShape shape) { return shape.organ.length_m * (organ_span(shape.organ).y - organ_span(shape.organ).x) * plant.scale * shape.length_gain; }
 
 vec4 organ_sphere(Plant plant, OrganShape shape) {
     // The reach of an organ from its middle, as a share of its length, with room for the warp.
@@ -131,50 +134,47 @@ vec4 organ_sphere(Plant plant, OrganShape shape) {
     return vec4(shape.middle, REACH * drawn_length_m(plant, shape) * max(plant.stretch, 1.0) + 2.0 * shape.half_width_m);
 }
 
-vec2 piece_of(uint cut) {
-    float t = float(cut & CUT_PLACES) / float(CUT_PLACES);
-    return cut == 0u || cut >= CUT_KEEPS_TOP ? vec2(t, 1.0) : vec2(0.0, t);
+// The stretch of its curve that a cut has left.
+vec2 piece_of(OrganShape shape) {
+    float t = float(shape.cut & CUT_PLACES) / float(CUT_PLACES);
+    return shape.cut == 0u || shape.cut >= CUT_KEEPS_TOP ? vec2(t, 1.0) : vec2(0.0, t);
 }
 
 OrganShape shape_of(Plant plant, OrganInstance instance) {
     OrganShape shape = shape_of(plant, organs[instance.organ], instance.segments);
-    shape.piece = piece_of(instance.cut);
+    shape.cut = instance.cut;
     return shape;
 }
 
-float from_tip(OrganShape shape, float along) { return ((shape.organ.part & PART_IS_TORN) != 0u ? shape.span.y : 1.0) - along; }
+float from_tip(OrganShape shape, float along) { return ((shape.organ.part & PART_IS_TORN) != 0u ? organ_span(shape.organ).y : 1.0) - along; }
 
 // A cross-section. The point at `across`, from -1 to 1, is `row_point`.
 struct OrganRow {
     vec3 center;
     vec3 half_side;
-    vec3 lift;     // how far its edges are raised from its midrib
-    vec3 ripple;   // how much more the right edge is, and less the left
+    vec2 lifts_m;  // how far its edges are raised from its midrib, and how much more the right one is and less the left
     vec3 tangent;  // unit
     float along;   // on the whole outline
 };
 
-vec3 organ_center(OrganShape shape, float t, float along) {
-    Bezier curve = Bezier(shape.organ.a, shape.organ.b, shape.organ.c);
-    vec3 point = bezier_point(curve, t) + (curve.a + curve.b + curve.c) * ((shape.length_gain - 1.0) * (t - 0.5));
-    return shape.organ.base + point + shape.flutter * (along * along);
-}
+vec3 organ_center(OrganShape shape, float t) { return shape.base + bezier_point(shape.curve, t); }
 
 // A bead is drawn as the rectangle round its ellipse, set forward to about its surface.
 OrganRow bead_row(OrganShape shape, float t) {
     const float FORWARD = 0.6;
-    vec3 base = posed_point(shape.stance, organ_center(shape, 0.0, 0.0));
-    vec3 half_axis = 0.5 * (posed_point(shape.stance, organ_center(shape, 1.0, 0.0)) - base);
-    float end_on = dot(direction_of(half_axis), shape.viewer);
-    vec3 side = direction_of(cross(half_axis, shape.viewer));
-    vec3 up = cross(shape.viewer, side);
+    vec3 base = leaned_point(shape.stance, organ_center(shape, 0.0));
+    vec3 half_axis = 0.5 * (leaned_point(shape.stance, organ_center(shape, 1.0)) - base);
+    float end_on = dot(direction_of(half_axis), shape.aim);
+    vec3 side = direction_of(cross(half_axis, shape.aim));
+    vec3 up = cross(shape.aim, side);
     vec2 radii_m = vec2(length(half_axis), shape.half_width_m);
     float half_height_m = sqrt(mix(square(radii_m.x), square(radii_m.y), square(end_on)));
-    vec3 center = base + half_axis + shape.viewer * (FORWARD * mix(radii_m.y, radii_m.x, square(end_on)));
-    return OrganRow(center + up * (half_height_m * (2.0 * t - 1.0)), side * radii_m.y, vec3(0.0), vec3(0.0), up, t);
+    vec3 center = base + half_axis + shape.aim * (FORWARD * mix(radii_m.y, radii_m.x, square(end_on)));
+    return OrganRow(center + up * (half_height_m * (2.0 * t - 1.0)), side * radii_m.y, vec2(0.0), up, t);
 }
 
-OrganRow organ_row(OrganShape shape, float t) {
+// Of a leaf or a stem.
+OrganRow strip_row(OrganShape shape, float t) {
     // The step over which the tangent is carried through the plant's warp, as a share of a leg.
     const float STEP = 0.1;
     // A strap starts at this share of its width, and has it all by this far along.
@@ -183,51 +183,50 @@ OrganRow organ_row(OrganShape shape, float t) {
     const float RUFFLE_WAVES = 2.7;
     const float RUFFLE_HEIGHT = 0.55;
     const float SHRIVEL = 0.45;
-    uint form = organ_form(shape.organ);
-    if (form == FORM_BEAD) return bead_row(shape, t);
-
-    t = within(shape.piece, t);
+    t = within(piece_of(shape), t);
     OrganRow row;
-    row.along = within(shape.span, t);
-    vec3 point = organ_center(shape, t, row.along);
-    row.center = posed_point(shape.stance, point);
-    vec3 ahead = point + STEP * bezier_tangent(Bezier(shape.organ.a, shape.organ.b, shape.organ.c), t);
+    row.along = within(organ_span(shape.organ), t);
+    vec3 point = organ_center(shape, t);
+    row.center = leaned_point(shape.stance, point);
+    vec3 ahead = point + STEP * bezier_tangent(shape.curve, t);
     Stance at_origin = shape.stance;
     at_origin.root = vec3(0.0);
-    row.tangent = normalize(posed_point(at_origin, ahead) - posed_point(at_origin, point) + 1e-12);
+    row.tangent = normalize(leaned_point(at_origin, ahead) - leaned_point(at_origin, point) + 1e-12);
 
-    float to_tip = saturate((1.0 - min(row.along, shape.bluntest) + 1e-6) / (shape.taper + 1e-6));
+    float taper = organ_taper(shape.organ);
+    // A few segments cannot follow a taper, and a blunt tip makes up the area that they would lose.
+    float to_tip = saturate((max(1.0 - row.along, 0.5 * taper / float(shape.segments * shape.segments)) + 1e-6) / (taper + 1e-6));
     float half_width_m = shape.half_width_m * to_tip * (1.5 - 0.5 * to_tip);
-    // What has browned has shrivelled too.
-    half_width_m *= 1.0 - SHRIVEL * shape.relief * saturate((shape.browned - from_tip(shape, row.along)) / (shape.browned + 1e-6));
-    row.lift = row.ripple = vec3(0.0);
-    if (form == FORM_STEM) {
-        row.half_side = direction_of(cross(row.tangent, shape.viewer)) * half_width_m;
-        return row;
-    }
-    if (shape.taper > 0.0) half_width_m *= mix(SHEATH.x, 1.0, ramp(0.0, SHEATH.y, row.along));
-    vec3 back = direction_of(cross(row.tangent, turned(shape.stance, shape.organ.side)));
-    vec3 side = cross(back, row.tangent);
-    vec2 twist = unit_at(within(unpackHalf2x16(shape.organ.twist), t));
-    vec2 fold = unit_at(shape.organ.fold * shape.relief) * half_width_m;
-    vec3 face = back * twist.x - side * twist.y;
-    row.half_side = (side * twist.x + back * twist.y) * fold.x;
-    row.lift = face * fold.y;
-    if (shape.ruffle * shape.relief > 0.0) {
-        vec2 waves = sin(TAU * (RUFFLE_WAVES * vec2(1.0, 0.7) * row.along + vec2(23.0, 41.0) * shape.organ.rank));
-        waves *= RUFFLE_HEIGHT * shape.ruffle * shape.relief * half_width_m;
-        row.lift += face * waves.x;
-        row.ripple = face * waves.y;
+    row.lifts_m = vec2(0.0);
+    vec3 back = direction_of(cross(row.tangent, shape.aim));
+    row.half_side = back * half_width_m;
+    if (organ_form(shape.organ) == FORM_LEAF) {
+        if (taper > 0.0) half_width_m *= mix(SHEATH.x, 1.0, ramp(0.0, SHEATH.y, row.along));
+        // What has browned has shrivelled too.
+        float browned = (shape.organ.part & PART_IS_CUT) == 0u ? browned_share(shape.organ, organ_age(shape.organ)) : 0.0;
+        half_width_m *= 1.0 - SHRIVEL * shape.relief * saturate((browned - from_tip(shape, row.along)) / (browned + 1e-6));
+        vec2 twist = unit_at(within(unpackHalf2x16(shape.organ.twist), t));
+        vec2 fold = unit_at(shape.organ.fold * shape.relief) * half_width_m;
+        row.half_side = (cross(back, row.tangent) * twist.x + back * twist.y) * fold.x;
+        row.lifts_m.x = fold.y;
+        if (organ_ruffle(shape.organ) * shape.relief > 0.0) {
+            vec2 waves = sin(TAU * (RUFFLE_WAVES * vec2(1.0, 0.7) * row.along + vec2(23.0, 41.0) * shape.organ.rank));
+            row.lifts_m += waves * (RUFFLE_HEIGHT * organ_ruffle(shape.organ) * shape.relief * half_width_m);
+        }
     }
     return row;
 }
 
+// No early return: in a caller's loop, a compiler would carry the last result round in registers.
+OrganRow organ_row(OrganShape shape, float t) { return organ_form(shape.organ) == FORM_BEAD ? bead_row(shape, t) : strip_row(shape, t); }
+
 // The section is a V at the midrib that rounds into a trough.
 float trough(float across) { return abs(across) * (0.35 + 0.65 * abs(across)); }
 
-vec3 row_point(OrganRow row, float across) {
-    return row.center + row.half_side * across + (row.lift + row.ripple * sign(across)) * trough(across);
-}
+vec3 row_face(OrganRow row) { return direction_of(cross(row.tangent, row.half_side)); }
+float edge_lift_m(OrganRow row, float across) { return row.lifts_m.x + row.lifts_m.y * sign(across); }
+
+vec3 row_point(OrganRow row, float across) { return row.center + row.half_side * across + row_face(row) * (edge_lift_m(row, across) * trough(across)); }
 
 float column_across(uint column, uint columns) { return 2.0 * float(column) / float(columns) - 1.0; }
 

@@ -67,7 +67,7 @@ struct Stance {
     float rise;
     vec2 slope;
     vec2 base_lean;
-    vec2 lean_per_m;  // of its specimen's height
+    vec2 lean_per_m;  // of height
 };
 
 Stance stance_of(Plant plant, vec2 push) {
@@ -76,26 +76,28 @@ Stance stance_of(Plant plant, vec2 push) {
     const float FOOT_SHARE = 0.3;
     float foot = mix(FOOT_SHARE, 1.0, flatness(push));
     return Stance(plant.root, unit_at(plant.facing) * plant.scale, plant.scale * plant.stretch, plant.slope,
-                  push * foot, push * ((1.0 - foot) / plant_species[plant.species].height_m));
+                  push * foot, push * ((1.0 - foot) / (plant_species[plant.species].height_m * plant.scale * plant.stretch)));
 }
 
+// From its specimen's space to the plant's size and facing, upright and about its root.
 vec3 turned(Stance stance, vec3 v) {
     vec2 level = stance.turn * v.x + perpendicular(stance.turn) * v.z;
     return vec3(level.x, v.y * stance.rise, level.y);
 }
 
-// Each point swings about the ground below it, so heights keep their lengths.
-vec3 posed_point(Stance stance, vec3 point) {
+// Each `turned` point swings about the ground below it, so heights keep their lengths.
+vec3 leaned_point(Stance stance, vec3 offset) {
     // Short of flat, so that pressed organs still lie in order.
     const float FLATTEST = 1.48;
-    vec2 lean = stance.base_lean + stance.lean_per_m * point.y;
+    vec2 lean = stance.base_lean + stance.lean_per_m * offset.y;
     lean *= min(FLATTEST * inversesqrt(dot(lean, lean) + 1e-9), 1.0);
     float square_angle = dot(lean, lean);
-    vec3 offset = turned(stance, point);
     // The series of sin(x) / x and cos(x).
     offset.xz += lean * (offset.y * (1.0 - square_angle * (1.0 / 6.0 - square_angle / 120.0)));
     offset.y = offset.y * (1.0 - square_angle * (0.5 - square_angle / 25.0)) + dot(stance.slope, offset.xz);
     return stance.root + offset;
 }
+
+vec3 posed_point(Stance stance, vec3 point) { return leaned_point(stance, turned(stance, point)); }
 
 #endif

@@ -19,6 +19,8 @@ void main() {
     OrganShape shape = shape_of(plant, instance);
     if (BIN == BIN_FAR_COMPUTE && is_tallied_as_occluded(organ_sphere(plant, shape), true)) return;
     cutter = organ_cutter(shape);
+    // No leaf with relief is in this bin, so the code for that can go.
+    if (BIN == BIN_FAR_COMPUTE) shape.relief = 0.0;
     // Short, twisted leaves would differ from the draws' as lines.
-    raster_organ(shape, index, instance.segments, instance.columns, true);
+    raster_organ(shape, index, instance.columns, true);
 }

@@ -19,8 +19,8 @@ vec2 plant_sunlight(vec3 position, vec3 normal) {
     if (plant_frame.map_side == 0u || level >= float(PLANT_CASCADES)) return vec2(1.0, 0.0);
     uint cascade = uint(level);
     float texel_m = plant_frame.cascades[cascade].texel_m;
-    vec3 lift = (dot(normal, frame.sun) < 0.0 ? -normal : normal) + frame.sun;
-    vec3 at = map_point(plant_frame.cascades[cascade], position + lift * (LIFT_TEXELS * texel_m));
+    float lift_m = LIFT_TEXELS * texel_m;
+    vec3 at = map_point(plant_frame.cascades[cascade], position + frame.sun * lift_m + normal * (dot(normal, frame.sun) < 0.0 ? -lift_m : lift_m));
     ivec2 center = ivec2(at.xy);
     if (any(greaterThanEqual(uvec2(center - 1), uvec2(plant_frame.map_side - 2u)))) return vec2(1.0, 0.0);
 

@@ -30,6 +30,6 @@ void main() {
     cutter = organ_cutter(shape);
     float share = caster_share(2.0 * shape.half_width_m, cascade);
     shape.half_width_m *= rank_fade(second_rank(plant, shape.organ), share) / min(share, 1.0);
-    shape.viewer = frame.sun;
-    raster_organ(shape, 0u, instance.segments, 1u, false);
+    if (organ_form(shape.organ) != FORM_LEAF) shape.aim = frame.sun;
+    raster_organ(shape, 0u, 1u, false);
 }

@@ -19,6 +19,6 @@ void main() {
     vec4 sphere = organ_sphere(plant, shape);
     cutter = organ_cutter(shape);
     is_seen = 2.0 * shape.half_width_m * pixels_per_m(sphere.xyz, sphere.w) > WIDEST_SIFTED_PX;
-    if (!is_seen && !is_occluded(sphere)) raster_organ(shape, index, instance.segments, 1u, true);
+    if (!is_seen && !is_occluded(sphere)) raster_organ(shape, index, 1u, true);
     if (finish_sifting()) sifted[sifted_index(SIFTED_FAR_ORGANS, take_place(SIFTED_FAR_ORGANS, 2u * ORGAN_FAR_SEGMENTS))] = index;
 }

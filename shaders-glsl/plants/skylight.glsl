@@ -12,7 +12,8 @@ float root_of_skylight(uint cascade, vec2 point, float layer) {
     return within(textureLod(plant_skylight, vec3(uv, float(cascade * LEAF_GRID_LAYERS) + floor(layer)), 0.0).xy, fract(layer));
 }
 
-// The even layer of leaves that would hide as much sky from an `upright_point` (x), and how far that is known (y).
+// The even layer of leaves that would hide as much sky from a point (x), and how far that is known (y). `upright` is
+// its X, its height above its root, and its Z.
 vec2 plants_overhead(vec3 upright, float distance_m) {
     const float DARKEST = 0.5 / 255.0;
     float level = cascade_at(distance_m);

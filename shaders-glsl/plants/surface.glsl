@@ -11,6 +11,8 @@
 
 layout(binding = BIND_PLANT_PARTS) readonly buffer PlantParts { PlantPart plant_parts[]; };
 
+PlantPart part_of(Organ organ) { return plant_parts[bitfieldExtract(organ.part, 0, int(PART_INDEX_BITS))]; }
+
 // A point on an organ.
 struct OrganPoint {
     float t;
@@ -27,8 +29,8 @@ OrganPoint find_on_organ(OrganShape shape, vec2 t, vec3 position) {
     vec3 side = direction_of(low.half_side + high.half_side);
     vec3 square_run = run - side * dot(run, side);
     float share = saturate(dot(position - low.center, square_run) / (dot(square_run, square_run) + 1e-14));
-    OrganRow row = OrganRow(low.center + run * share, mix(low.half_side, high.half_side, share), mix(low.lift, high.lift, share),
-                            mix(low.ripple, high.ripple, share), direction_of(mix(low.tangent, high.tangent, share)), mix(low.along, high.along, share));
+    OrganRow row = OrganRow(low.center + run * share, mix(low.half_side, high.half_side, share), mix(low.lifts_m, high.lifts_m, share),
+                            direction_of(mix(low.tangent, high.tangent, share)), mix(low.along, high.along, share));
     float across = dot(position - row.center, row.half_side) / (dot(row.half_side, row.half_side) + 1e-14);
     return OrganPoint(within(t, share), clamp(across, -1.0, 1.0), row, run);
 }
@@ -50,10 +52,8 @@ vec3 organ_normal(OrganShape shape, OrganPoint point, vec3 to_eye, float resolve
         return normalize(side * off_center.x + point.row.tangent * off_center.y + front * sqrt(max(1.0 - dot(off_center, off_center), 0.01)));
     }
     // The fold is there for the light even where the geometry is flat, since its halves glint apart.
-    vec3 face = direction_of(cross(point.row.tangent, side));
     float slope = sign(point.across) * (0.35 + 1.3 * abs(point.across));
-    vec3 rise = (point.row.lift + point.row.ripple * sign(point.across)) / (length(point.row.half_side) + 1e-7)
-              + face * (tan(shape.organ.fold) * (1.0 - shape.relief));
+    vec3 rise = row_face(point.row) * (edge_lift_m(point.row, point.across) / (length(point.row.half_side) + 1e-7) + tan(shape.organ.fold) * (1.0 - shape.relief));
     vec3 normal = direction_of(cross(point.row.tangent, side + rise * slope));
     return dot(normal, to_eye) < 0.0 ? -normal : normal;
 }
@@ -118,11 +118,32 @@ void apply_blemishes(inout Surface surface, OrganShape shape, OrganPoint point, 
     if ((shape.organ.part & PART_IS_CUT) != 0u) streak *= BROAD_STREAKS;
     surface.albedo *= 1.0 + MOTTLE * (noise.g - 0.5) + STREAK * (streak * shape.relief * (0.6 + max(age, 0.0)));
     surface.albedo = mix(surface.albedo, RUST, shape.relief * ramp(0.0, SPECK_EDGE, noise.r - CLEAN + PER_AGE * age));
-    surface.normal = normalize(surface.normal + (direction_of(point.row.half_side) * (noise.b - 0.5) + point.row.tangent * (noise.g - 0.5)) * (CRUMPLE * shape.relief * sqrt(max(shape.ruffle, LEAST_RUFFLE))));
+    surface.normal = normalize(surface.normal + (direction_of(point.row.half_side) * (noise.b - 0.5) + point.row.tangent * (noise.g - 0.5)) * (CRUMPLE * shape.relief * sqrt(max(organ_ruffle(shape.organ), LEAST_RUFFLE))));
 }
 
-// `tint` is the ground's. `is_foliage` says whether the far field may stand in for it.
-Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 position, vec3 to_eye, vec3 tint, out bool is_foliage, out OrganBuild build) {
+// Its shape and its motion. It is yet to be coloured.
+Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 position, out OrganBuild build) {
+    Organ organ = shape.organ;
+    vec3 above_root = position - plant.root;
+    Surface surface = plain_surface(position, UP, max(above_root.y - dot(plant.slope, above_root.xz), 0.0));
+    vec3 rest = organ_center(shape, within(piece_of(shape), point.t));
+    // The mean of n organs varies by about one's spread over the root of n.
+    const float AVERAGING_POWER = 0.573;
+    float whole = pow(min(organ.half_width_m * plant.scale / shape.half_width_m, 1.0), AVERAGING_POWER);
+    build = OrganBuild(organ_form(organ), point.row.tangent, 0.0, 0.5, whole, shape.relief, level_vector(plant.root.xz) + rest + (position - point.row.center));
+    Stance before = stance_of(plant, plant.previous_push);
+    vec3 quiver = (flutter_of(plant, organ, frame.previous_wind) - flutter_of(plant, organ, frame.wind)) * square(point.row.along);
+    surface.previous_position += leaned_point(before, rest + turned(before, quiver)) - leaned_point(shape.stance, rest);
+    // An outline has no ends, so it would stretch a short organ.
+    const float OUTLINED_PX = 24.0;
+    bool is_strip = organ.length_m * plant.scale * frame.focal_px > OUTLINED_PX * shape.distance_m && (organ_cutter(shape).z == 0.0 || organ_cutter(shape).x == CUTS_TEAR);
+    if (frame.has_fine_detail != 0u && is_strip) surface.outline = strip_outline(position, point.row.center, point.row.half_side, point.run);
+    surface.normal = organ_normal(shape, point, direction_to_viewer(position), shape.relief);
+    return surface;
+}
+
+// `tint` multiplies living foliage.
+void color_organ(inout Surface surface, inout OrganBuild build, Plant plant, OrganShape shape, OrganPoint point, vec3 tint) {
     // The base's colour gives way by this far along, and the tip's comes in from this far.
     const vec2 COLOR_STOPS = vec2(0.35, 0.6);
     // How much organs differ in brightness, and how much yellower an old leaf is than a young one.
@@ -136,25 +157,12 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
     const vec3 DEAD_TRANSMITTANCE = vec3(0.6, 0.52, 0.33);
 
     Organ organ = shape.organ;
-    PlantPart part = plant_parts[bitfieldExtract(organ.part, 0, int(PART_INDEX_BITS))];
     uint kind = plant.species;
     float along = point.row.along;
-    is_foliage = part.is_foliage != 0u;
+    float whole = build.whole;
+    build.fineness = part_of(organ).fineness;
+    bool is_foliage = part_of(organ).is_foliage != 0u;
     bool is_sleeve = (organ.part & PART_IS_SLEEVE) != 0u;
-
-    vec3 above_root = position - plant.root;
-    Surface surface = plain_surface(position, organ_normal(shape, point, to_eye, shape.relief), max(above_root.y - dot(plant.slope, above_root.xz), 0.0));
-    vec3 rest = organ_center(shape, within(shape.piece, point.t), along);
-    // The mean of n organs varies by about one's spread over the root of n.
-    const float AVERAGING_POWER = 0.573;
-    float whole = pow(min(organ.half_width_m * plant.scale / shape.half_width_m, 1.0), AVERAGING_POWER);
-    build = OrganBuild(organ_form(organ), point.row.tangent, part.fineness, 0.5, whole, shape.relief, upright_point(shape.stance, rest) + (position - point.row.center));
-    vec3 quiver = (flutter_of(plant, organ, frame.previous_wind) - shape.flutter) * (along * along);
-    surface.previous_position += posed_point(stance_of(plant, plant.previous_push), rest + quiver) - posed_point(shape.stance, rest);
-    // An outline has no ends, so it would stretch a short organ.
-    const float OUTLINED_PX = 24.0;
-    bool is_strip = organ.length_m * plant.scale * frame.focal_px > OUTLINED_PX * shape.distance_m && (organ_cutter(shape).z == 0.0 || organ_cutter(shape).x == CUTS_TEAR);
-    if (frame.has_fine_detail != 0u && is_strip) surface.outline = strip_outline(position, point.row.center, point.row.half_side, point.run);
 
     // Both pieces of a kinked leaf have one rank, and so one colour.
     vec4 draws = unit4(hash_mix(floatBitsToUint(organ.rank) ^ floatBitsToUint(plant.facing)));
@@ -169,10 +177,11 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
         build.tangent = normalize(build.tangent + (grain.rgb - 0.5) * SLEEVE_SCATTER);
     }
     // A grain or a bud is shaded by what it sits among, at its base.
-    if (is_sleeve || build.form == FORM_BEAD) surface.occlusion = mix(mix(BASE_OCCLUSION, 1.0, along), 1.0, part.fineness);
+    if (is_sleeve || build.form == FORM_BEAD) surface.occlusion = mix(mix(BASE_OCCLUSION, 1.0, along), 1.0, build.fineness);
+    PlantPart part = part_of(organ);
     surface.albedo = mix(mix(part.base_color, part.color, smoothstep(0.05, COLOR_STOPS.x, along)), part.tip_color, smoothstep(COLOR_STOPS.y, 1.0, along));
     surface.albedo *= 1.0 + whole * (BLOTCH * blotch + OWN_SHADE * (draws.x - 0.5) * (is_foliage ? 1.0 : 0.5));
-    float age = unpackUnorm4x8(organ.traits).w;
+    float age = organ_age(organ);
     float dead = floor(age);
     if (is_foliage) {
         surface.albedo *= clump_tint(kind, plant.hue) * dryness_tint(plant.dryness + AGEING * (age - 0.3)) * tint;
@@ -200,7 +209,6 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
     apply_film(surface);
     apply_dew(surface, vec2(point.across * shape.half_width_m, point.row.along * organ.length_m * plant.scale), 2.0 * shape.half_width_m + 1e-5,
               direction_of(point.row.half_side), point.row.tangent, shape.distance_m / frame.focal_px, floatBitsToUint(draws.x + plant.facing));
-    return surface;
 }
 
 #endif

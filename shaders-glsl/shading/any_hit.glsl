@@ -14,6 +14,7 @@ Hit find_hit(ivec2 pixel, float depth) {
     else if (HAS_PLANTS && hit.kind == KIND_PLANT) rebuild_plant(hit);
     else if (HAS_MESHES && is_mesh(hit.kind)) rebuild_mesh(hit, pixel);
     else rebuild_ground(hit);
+    char_hit(hit);
     find_canopy(hit);
     return hit;
 }

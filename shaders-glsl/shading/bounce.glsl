@@ -41,7 +41,7 @@ const float BLADE_BOUNCE_EXTINCTION = 0.75;
 Bounce blade_bounce(Canopy canopy, vec3 sunlight, float sun_rise, float reaching) {
     // The shares of the light that leaves catch: of a level sun, more as it climbs, and of the sky.
     const float LOW_SUN_SHARE = 0.1, HIGH_SUN_GAIN = 0.6, SKY_SHARE = 0.6;
-    vec3 incoming = sunlight * ((LOW_SUN_SHARE + HIGH_SUN_GAIN * saturate(sun_rise)) / PI) + SKY_SHARE * ambient_light(UP);
+    vec3 incoming = sunlight * ((LOW_SUN_SHARE + HIGH_SUN_GAIN * saturate(sun_rise)) / PI) + SKY_SHARE * light.from_above;
     vec3 radiance = incoming * species[canopy.dominant].color * (reaching * (1.0 - exp(-canopy.leaf_area)));
     return Bounce(radiance, radiance);
 }
@@ -78,11 +78,11 @@ Bounce plant_bounce(Canopy canopy, TwoStream streams, vec3 sunlight, vec3 skylig
     vec3 driven = 0.5 * caught * streams.scattering / (streams.extinctions.rgb * streams.extinctions.rgb - square(of_sun));
     vec3 driven_down = driven * (DIFFUSE_EXTINCTION + of_sun);
     vec3 driven_up = driven * (DIFFUSE_EXTINCTION - of_sun);
-    vec3 sky = ambient_light(UP) * skylight;
+    vec3 sky = light.from_above * skylight;
     vec3 free_down = (sky - driven_down) * left.rgb;
     vec3 reflectance = (DIFFUSE_EXTINCTION - streams.extinctions.rgb) / (DIFFUSE_EXTINCTION + streams.extinctions.rgb);
     return scaled(Bounce(free_down + driven_down * left.w - sky * open,
-                         free_down * reflectance + driven_up * left.w - ambient_light(-UP) * (skylight * open)),
+                         free_down * reflectance + driven_up * left.w - light.from_below * (skylight * open)),
                   1.0 - exp(-canopy.leaf_area));
 }
 

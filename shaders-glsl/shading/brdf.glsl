@@ -68,7 +68,7 @@ vec3 sky_response(Surface surface, vec3 to_eye, float sheen_gain) {
     float sheen = sheen_gain * fresnel(dot(surface.normal, to_eye), MAX_FRESNEL) * sqrt(surface.gloss)
                 * smoothstep(HORIZON_RISE.x, HORIZON_RISE.y, mirrored.y);
     return surface.albedo * ambient_light(surface.normal) + surface.transmittance * ambient_light(-surface.normal)
-         + sheen * ambient_light(mirrored) + DEW_SKY * min(surface.dew, 1.0) * ambient_light(UP);
+         + sheen * ambient_light(mirrored) + DEW_SKY * min(surface.dew, 1.0) * light.from_above;
 }
 
 // A head is a cloud of small parts, so light wraps round it and glows through it.

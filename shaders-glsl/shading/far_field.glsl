@@ -60,9 +60,12 @@ Surface mean_leaf(Canopy canopy, Clump clump, float view_depth) {
         leaf.gloss = GLOSS_SHARE * canopy.plants.leaf_area * dot(species[kind].gloss, vec4(0.25));
         total += canopy.plants.leaf_area;
     }
+    bool is_mixed = !canopy.is_lifted && grass_frame.species_count > 1u;
+    vec4 weights = vec4(0.0);
     for (uint kind = 0u; !ONLY_PLANTS && kind < grass_frame.species_count; kind++) {
-        float weight = blade_weight(canopy, kind) * species[kind].leaf_area;
-        if (weight == 0.0) continue;
+        if (is_mixed && kind % 4u == 0u) weights = species_weights(kind / 4u, canopy.point, map_lod(canopy.point));
+        float weight = (kind == canopy.dominant ? canopy.dominant_weight : weights[kind % 4u]) * species[kind].leaf_area;
+        if (weight == 0.0 || species[kind].is_plant != 0u) continue;
         // Near the top of the canopy only the taller blades are left, and they are seen near their tips.
         const float FLOOR_DRAW = 0.45, TOP_DRAW = 0.8;
         float age = blade_age(kind, clump, mix(FLOOR_DRAW, TOP_DRAW, along));

@@ -10,11 +10,15 @@
 void rebuild_ground(inout Hit hit) {
     vec3 position = hit.surface.position;
     if (hit.kind == KIND_BODY) {
+        hit.ground_normal = craggy_normal(position.xz);
         hit.surface = body_surface(id_index(hit.id), position, position.y - ground_height(position.xz));
-        return;
+    } else {
+        hit.surface.normal = hit.ground_normal = craggy_normal(position.xz);
+        hit.cover = apply_ground_material(hit.surface, materials_at(position.xz, map_lod(position.xz)));
     }
-    hit.cover = apply_ground_material(hit.surface, materials_at(position.xz, hit.lod));
-    hit.surface.albedo *= hit.canopy.tint;
+    find_bearings(hit, hit.surface.gloss);
+    if (hit.kind == KIND_BODY) return;
+    hit.surface.albedo *= ground_tint(hit.surface.position.xz, hit.lod).rgb;
     apply_film(hit.surface);
 }
 

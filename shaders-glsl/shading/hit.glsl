@@ -3,6 +3,7 @@
 #define SHADING_HIT
 
 #include "grass/char.glsl"
+#include "lib/registers.glsl"
 #include "meshes/footing.glsl"
 #include "plants/shared.glsl"
 #include "shading/seen_light.glsl"
@@ -37,19 +38,13 @@ bool is_ground(Hit hit) { return !hit.is_plant && !hit.is_blade && hit.kind == K
 // Whether the far field may cover it.
 bool is_in_canopy(Hit hit) { return (hit.is_plant || hit.is_blade || is_ground(hit)) && !hit.is_head; }
 
-// The surface stays a plain one on the ground, and the canopy bare but for its tint. `depth` must be above 0,
-// which is the sky's.
+// The surface stays a plain one, and the canopy bare. `depth` must be above 0, which is the sky's.
 Hit locate_hit(ivec2 pixel, uint id, float depth) {
     vec3 position = pixel_position(pixel, depth);
     Hit hit;
     hit.id = id;
     hit.kind = id_kind(id);
-    hit.distance_m = distance(position, frame.eye);
-    hit.to_eye = normalize(to_viewer(position));
-    hit.footprint_m = (is_orthographic() ? frame.orthographic_m : hit.distance_m) / frame.focal_px;
-    hit.lod = map_lod(position.xz);
-    hit.ground_normal = with_crags(ground_normal(position.xz, hit.lod), position.xz, hit.lod);
-    hit.canopy = bare_canopy(position.xz, 1.0, ground_tint(position.xz, hit.lod).rgb);
+    hit.canopy = bare_canopy(position.xz, 1.0, vec3(1.0));
     hit.cover = 1.0;
     hit.prominence = vec2(1.0);
     hit.lifted_species = 0u;
@@ -58,8 +53,18 @@ Hit locate_hit(ivec2 pixel, uint id, float depth) {
     hit.past_engine = 1.0;
     hit.is_head = false;
     hit.organ = OrganBuild(FORM_LEAF, UP, 0.0, 0.5, 1.0, 1.0, position);
-    hit.surface = plain_surface(position, hit.ground_normal, 0.0);
+    hit.surface = plain_surface(position, UP, 0.0);
     return hit;
+}
+
+// How it lies to the eye. Each stage of shading works this out again `after` the last, rather than keep it in registers.
+void find_bearings(inout Hit hit, float after) {
+    vec3 position = hit.surface.position = afresh(hit.surface.position, after);
+    hit.canopy.point = position.xz;
+    hit.distance_m = distance(frame.eye, position);
+    hit.to_eye = direction_to_viewer(position);
+    hit.footprint_m = footprint_at(position);
+    hit.lod = map_lod(position.xz);
 }
 
 // What is rooted on rock or a mesh stands in that surface's grass, not in the ground's.
@@ -80,21 +85,27 @@ const vec2 BOUNCE_REACH = vec2(1.0, 2.5);
 // Whether it is part of a tree or a cliff, so high that the grass does nothing to its light.
 bool is_aloft(Hit hit) { return is_mesh(hit) && hit.surface.height_m > BOUNCE_REACH.y * grass_frame.tallest_canopy_m; }
 
-// This follows the rebuilding of the surface, since each of the two takes most of a lane's registers.
+float ground_footprint_m(Hit hit) { return ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye); }
+
+Canopy canopy_below(Hit hit) {
+    vec3 position = hit.surface.position;
+    return canopy_at(position.xz, hit.lod, ground_footprint_m(hit), dot(hit.to_eye, hit.ground_normal), distance(position, frame.lod_eye));
+}
+
+void char_hit(inout Hit hit) {
+    Marks marks = marks_at(hit.surface.position.xz);
+    if (marks.burnt + marks.heat == 0.0) return;
+    Canopy canopy = canopy_below(hit);
+    if (hit.is_plant || hit.is_blade) char_leaf(hit.surface, canopy);
+    else if (is_ground(hit) && hit.footing.lift_m == 0.0) char_ground(hit.surface, canopy, hit.footprint_m);
+}
+
 void find_canopy(inout Hit hit) {
     if (is_aloft(hit)) return;
-    vec3 position = hit.surface.position;
-    float from_lod_eye_m = distance(position, frame.lod_eye);
-    float footprint_m = ground_footprint_m(hit.footprint_m, hit.ground_normal, hit.to_eye);
-    hit.canopy = canopy_at(position.xz, hit.lod, footprint_m, dot(hit.to_eye, hit.ground_normal), from_lod_eye_m);
-    if (hit.is_plant || hit.is_blade) char_leaf(hit.surface, hit.canopy);
-    if (hit.footing.lift_m > 0.0) {
-        hit.canopy = lifted_canopy(hit.lifted_species, hit.cover, hit.canopy, from_lod_eye_m);
-    } else if (is_ground(hit)) {
-        scale_canopy(hit.canopy, hit.cover);
-        char_ground(hit.surface, hit.canopy, hit.footprint_m);
-    }
-    if (hit.is_plant || is_plant_species(hit.canopy.dominant)) hit.prominence = site_prominence(hit.canopy, hit.to_eye, footprint_m);
+    hit.canopy = canopy_below(hit);
+    if (hit.footing.lift_m > 0.0) hit.canopy = lifted_canopy(hit.lifted_species, hit.cover, hit.canopy, distance(hit.surface.position, frame.lod_eye));
+    else if (is_ground(hit)) scale_canopy(hit.canopy, hit.cover);
+    if (hit.is_plant || is_plant_species(hit.canopy.dominant)) hit.prominence = site_prominence(hit.canopy, hit.to_eye, ground_footprint_m(hit));
 }
 
 #endif

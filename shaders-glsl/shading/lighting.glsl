@@ -5,6 +5,7 @@
 #include "shading/far_field.glsl"
 #include "shading/far_tufts.glsl"
 #include "shading/light_visibility.glsl"
+#include "shading/stowage.glsl"
 
 float leaf_width_px(Hit hit) { return within(species[hit.canopy.dominant].width_m, 0.5) / hit.footprint_m; }
 
@@ -31,66 +32,83 @@ vec3 far_field(Hit hit, Foliage foliage, LightVisibility reaching) {
     const float TUFTS_IN_SKY = 0.25;
     float tufts = is_ground(hit) && is_plant_species(hit.canopy.dominant)
                 ? tuft_shading(hit.canopy.dominant, hit.canopy.point, hit.ground_normal, hit.to_eye, hit.footprint_m) : 1.0;
-    return far_field(foliage, hit.ground_normal, hit.canopy, hit.to_eye, light.sun * (reaching.sun_on_top * tufts),
+    return far_field(foliage, hit.ground_normal, hit.canopy, hit.to_eye, light.sun * (reaching.sun_outside * reaching.past_taller * tufts),
                      reaching.sky_tint * (reaching.sky_outside * mix(1.0, tufts, TUFTS_IN_SKY)));
 }
 
 // The radiance of the surface itself. Only `own` of its answer to the sun and sky is counted.
-vec3 surface_radiance(Hit hit, LightVisibility reaching, float own) {
+vec3 surface_radiance(Hit hit, Response response, LightVisibility reaching, float own) {
     Surface surface = hit.surface;
-    vec3 sunlight = light.sun * reaching.sun_on_top;
-    if (hit.is_plant) {
-        surface.albedo *= UNDER_CUTICLE;
-        surface.transmittance *= UNDER_CUTICLE;
-    }
-    vec3 sun = hit.is_plant ? organ_response(surface, hit.organ, hit.to_eye)
-             : hit.is_head ? head_response(surface, hit.to_eye) : sun_response(surface, hit.to_eye);
-    sun += dew_response(surface, hit.to_eye);
-    // A leaf's folds turn some of it towards the sky, wherever it faces.
-    const float PLANT_SHEEN = 2.85;
-    vec3 sky = sky_response(surface, hit.to_eye, hit.is_plant ? PLANT_SHEEN : 1.0);
-    if (hit.is_plant) sky = mix(mean_sky_response(surface, hit.to_eye), sky, hit.organ.whole);
-
-    vec3 ambient = max(sky * (own * reaching.sky) * reaching.sky_tint + bounce_response(surface, reaching.bounce), 0.0);
+    vec3 sunlight = light.sun * (reaching.sun_outside * reaching.past_taller);
+    vec3 ambient = max(response.sky * (own * reaching.sky) * reaching.sky_tint + bounce_response(surface, reaching.bounce), 0.0);
     // A petal looks at the rest of its flower, whose light deepens its colour and fills its shade.
-    if (hit.is_plant && hit.is_head && hit.organ.form == FORM_LEAF) {
-        const float OWN_FLOWER = 0.11;
-        vec3 on_flower = sunlight * ((reaching.sky + reaching.sun) * 0.5 / PI) + ambient_light(UP) * reaching.sky;
-        ambient += OWN_FLOWER * surface.albedo * (surface.albedo + surface.transmittance) * on_flower;
+    if (hit.is_plant && response.own_flower > 0.0) {
+        vec3 on_flower = sunlight * ((reaching.sky + reaching.sun) * 0.5 / PI) + light.from_above * reaching.sky;
+        ambient += response.own_flower * surface.albedo * (surface.albedo + surface.transmittance) * on_flower;
     }
     // What a clod shades looks at lit ones, over about this share of its view.
     const float LIT_NEIGHBOURS = 0.3;
     if (surface.sunlight < 1.0) ambient += surface.albedo * surface.albedo * sunlight * ((1.0 - surface.sunlight) * LIT_NEIGHBOURS / PI);
-    return sun * light.sun * (own * reaching.sun) + ambient;
+    return response.sun * light.sun * (own * reaching.sun) + ambient;
 }
 
-vec3 light_hit(Hit hit) {
+// The shares of a hit's light that come from the far field (x), and of its own answer to light that is the far field's (y).
+vec2 far_shares(Hit hit) {
     // The far field is costly, and is skipped where there is less leaf than this, or it would count for less.
     const float LEAST_LEAF_AREA = 0.01, LEAST_SHARE = 0.01;
-    LightVisibility reaching = light_visibility(hit);
-    float far_share = 0.0, averaged = 0.0;
-    if ((hit.is_plant || is_in_canopy(hit)) && hit.canopy.leaf_area > LEAST_LEAF_AREA) {
-        // A plant's head gives way to the far field only as far as that is made of heads.
-        far_share = hit.is_head ? (1.0 - drawn_share(hit)) * head_cover(hit.canopy, saturate(dot(hit.to_eye, hit.ground_normal)))
-                  : far_field_share(hit, view_depth(hit.canopy, hit.ground_normal, hit.to_eye));
-        // Which of several thin blades a pixel hits is chance, so they answer to light as their
-        // average does. Their depth in the canopy stays their own, and keeps the clumps' shapes.
-        const float MAX_AVERAGING = 0.85;  // short of 1, to leave some grain
-        const vec2 AVERAGED_PX = vec2(0.7, 2.4);
-        if (hit.is_blade && hit.kind == KIND_BLADE) averaged = MAX_AVERAGING * fade_out(AVERAGED_PX.x, AVERAGED_PX.y, leaf_width_px(hit));
-    }
-    bool has_far_field = max(far_share, averaged) > LEAST_SHARE;
-    if (!has_far_field) far_share = averaged = 0.0;
+    if (!(hit.is_plant || is_in_canopy(hit)) || hit.canopy.leaf_area <= LEAST_LEAF_AREA) return vec2(0.0);
+    // A plant's head gives way to the far field only as far as that is made of heads.
+    float share = hit.is_head ? (1.0 - drawn_share(hit)) * head_cover(hit.canopy, saturate(dot(hit.to_eye, hit.ground_normal)))
+                : far_field_share(hit, view_depth(hit.canopy, hit.ground_normal, hit.to_eye));
+    // Which of several thin blades a pixel hits is chance, so they answer to light as their
+    // average does. Their depth in the canopy stays their own, and keeps the clumps' shapes.
+    const float MAX_AVERAGING = 0.85;  // short of 1, to leave some grain
+    const vec2 AVERAGED_PX = vec2(0.7, 2.4);
+    float averaged = hit.is_blade && hit.kind == KIND_BLADE ? MAX_AVERAGING * fade_out(AVERAGED_PX.x, AVERAGED_PX.y, leaf_width_px(hit)) : 0.0;
+    // The surface is left unlit where the far field has more than this share, unless embers glow on it.
+    const float ALL_BUT = 0.998;
+    share = hit.canopy.heat > 0.0 ? min(share, ALL_BUT) : share > ALL_BUT ? 1.0 : share;
+    return max(share, averaged) > LEAST_SHARE ? vec2(share, averaged) : vec2(0.0);
+}
 
-    // The surface comes first, so that the far field has its registers.
-    vec3 radiance = surface_radiance(hit, reaching, 1.0 - averaged) * (1.0 - far_share);
-    if (hit.is_plant || hit.is_blade || is_ground(hit)) radiance += ember_light(hit.surface, hit.canopy, hit.footprint_m);
-    if (!has_far_field) return radiance;
-    Foliage foliage = foliage_at(hit);
-    if (hit.is_blade) {
-        radiance += (foliage.sun_response * light.sun * reaching.sun + foliage.sky_response * reaching.sky_tint * reaching.sky) * (averaged * (1.0 - far_share));
+// The stages are in the order that keeps the fewest values alive. See `shading/stowage.glsl`.
+vec3 light_hit(inout Hit hit) {
+    char_hit(hit);
+    Shadows shadows = shadows_on(hit);
+    if (hit.is_plant) {
+        hit.surface.albedo *= UNDER_CUTICLE;
+        hit.surface.transmittance *= UNDER_CUTICLE;
     }
-    return radiance + far_field(hit, foliage, reaching) * far_share;
+    StowedSurface surface = stow(hit, response_of(hit), shadows);
+
+    find_canopy(hit);
+    StowedCanopy canopy = stow(hit);
+    find_bearings(hit, hit.canopy.leaf_area);
+    unstow(surface, hit, shadows);
+    vec2 far = far_shares(hit);
+    LightVisibility reaching = light_above(hit, shadows);
+    uvec3 above = stow(reaching);
+
+    vec3 radiance = vec3(0.0);
+    vec2 averaged = vec2(0.0);  // the sun and the sky that it answers to as the far field does
+    if (far.x < 1.0) {
+        Response response;
+        unstow(canopy, hit);
+        unstow(above, reaching);
+        light_among_leaves(reaching, hit, shadows);
+        unstow(surface, hit, response);
+        radiance = surface_radiance(hit, response, reaching, 1.0 - far.y) * (1.0 - far.x);
+        averaged = vec2(reaching.sun, reaching.sky) * (far.y * (1.0 - far.x));
+        if (hit.is_plant || hit.is_blade || is_ground(hit)) radiance += ember_light(hit.surface, hit.canopy, hit.footprint_m);
+    }
+    if (far == vec2(0.0)) return radiance;
+
+    find_bearings(hit, radiance.g);
+    unstow(canopy, hit);
+    Foliage foliage = foliage_at(hit);
+    unstow(above, reaching);
+    if (hit.is_blade) radiance += foliage.sun_response * light.sun * averaged.x + foliage.sky_response * reaching.sky_tint * averaged.y;
+    return radiance + far_field(hit, foliage, reaching) * far.x;
 }
 
 #endif

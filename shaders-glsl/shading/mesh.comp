@@ -7,7 +7,7 @@
 void main() {
     Pixel pixel;
     if (!take_pixel(LIST_MESHES, pixel)) return;
-    Hit hit = locate_hit(pixel.at, pixel.id, pixel.depth);
-    rebuild_mesh(hit, pixel.at);
-    shade(pixel.at, hit);
+    Hit hit = locate_hit(pixel);
+    rebuild_mesh(hit, place_of(pixel.listed));
+    shade(pixel, hit);
 }

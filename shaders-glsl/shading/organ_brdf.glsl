@@ -53,7 +53,7 @@ vec3 mean_sky_response(Surface surface, vec3 to_eye) {
     // The mean normal of the leaves that are seen is this long, and they mirror this share of the sky.
     const float FACING = 0.7, SHEEN = 0.0133;
     vec3 front = ambient_light(to_eye * FACING);
-    return surface.albedo * front + surface.transmittance * ambient_light(-to_eye * FACING) + (SHEEN + DEW_SKY * surface.dew) * ambient_light(UP);
+    return surface.albedo * front + surface.transmittance * ambient_light(-to_eye * FACING) + (SHEEN + DEW_SKY * surface.dew) * light.from_above;
 }
 
 // Light that goes through a fibre leaves on a cone round it (Kajiya and Kay, "Rendering Fur with Three

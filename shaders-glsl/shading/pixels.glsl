@@ -17,33 +17,37 @@ layout(binding = BIND_PIXEL_LISTS) readonly buffer PixelLists { PixelList pixel_
 layout(binding = BIND_LISTED_PIXELS) readonly buffer ListedPixels { uint listed_pixels[]; };
 
 struct Pixel {
-    ivec2 at;
+    uint listed;  // its X and Y, in 16 bits each
     uint id;
     float depth;
 };
+
+ivec2 place_of(uint listed) { return ivec2(listed & 0xffffu, listed >> 16); }
 
 // False for a lane past the end of the list.
 bool take_pixel(uint list, out Pixel pixel) {
     uint place = (gl_WorkGroupID.y * DISPATCH_ROW + gl_WorkGroupID.x) * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
     if (place >= pixel_lists[list].count) return false;
     uint listed = listed_pixels[listed_index(list, place)];
-    ivec2 at = ivec2(listed & 0xffffu, listed >> 16);
-    pixel = Pixel(at, texelFetch(visibility, at, 0).x, texelFetch(depths, at, 0).x);
+    ivec2 at = place_of(listed);
+    pixel = Pixel(listed, texelFetch(visibility, at, 0).x, texelFetch(depths, at, 0).x);
     return true;
 }
 
+Hit locate_hit(Pixel pixel) { return locate_hit(place_of(pixel.listed), pixel.id, pixel.depth); }
+
 // Lights and stores a hit whose surface has been rebuilt.
-void shade(ivec2 pixel, Hit hit) {
+void shade(Pixel pixel, Hit hit) {
+    ivec2 at = place_of(afresh(pixel.listed, hit.surface.gloss));
     // First, which frees their registers.
-    store_motion(pixel, vec4(hit.surface.previous_position, 1.0), hit.surface.outline);
-    find_canopy(hit);
+    store_motion(at, vec4(hit.surface.previous_position, 1.0), unpackSnorm4x8(hit.surface.outline));
     // The engine's shadows are left in the radiance's place.
-    if (shading_frame.has_engine_shadow != 0u) hit.past_engine = imageLoad(radiances, pixel).x;
+    if (shading_frame.has_engine_shadow != 0u) hit.past_engine = imageLoad(radiances, at).x;
     vec3 radiance = light_hit(hit);
     // What lies under water is left without haze, since the water pass adds that in front of itself.
     vec3 direction = (hit.surface.position - frame.eye) / hit.distance_m;
     if (sky_frame.is_drawn != 0u && distance_to_water(direction) >= hit.distance_m) radiance = with_haze(radiance, direction, hit.distance_m);
-    store_radiance(pixel, radiance);
+    store_radiance(place_of(afresh(pixel.listed, radiance.g)), radiance);
 }
 
 #endif

@@ -7,7 +7,7 @@
 void main() {
     Pixel pixel;
     if (!take_pixel(LIST_PLANTS, pixel)) return;
-    Hit hit = locate_hit(pixel.at, pixel.id, pixel.depth);
+    Hit hit = locate_hit(pixel);
     rebuild_plant(hit);
-    shade(pixel.at, hit);
+    shade(pixel, hit);
 }

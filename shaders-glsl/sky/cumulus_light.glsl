@@ -95,7 +95,7 @@ vec3 cumulus_radiance(vec3 direction, float distance_m, float footprint_m) {
     CloudPoint cloud = cloud_point(at, heap_depth_m(at), weights);
     Sunward sunward = look_sunward(at, cloud.depth_m, weights);
     vec3 sun = sunlight_at_cloud(direction, distance_m) * scattered_share(dot(direction, frame.sun), sunward, at.y);
-    vec3 ambient = ambient_light(UP) * within(SKY_SHARE, open_sky(at)) + ambient_light(-UP) * LAND_SHARE;
+    vec3 ambient = light.from_above * within(SKY_SHARE, open_sky(at)) + light.from_below * LAND_SHARE;
     return sun + ambient * exp(dot(cloud.billows, CREASE_SHADE));
 }
 

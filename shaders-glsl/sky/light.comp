@@ -60,7 +60,5 @@ void main() {
     metered += METER_CLOUDS * sqrt(sky_frame.cloud_cover) * luminance(cloud_sun - sun) * square(1.0 - saturate(frame.sun.y));
     float exposure = sky_frame.exposure * EXPOSURE_KEY / SUN_IRRADIANCE * pow(SUN_IRRADIANCE / metered, ADAPTATION);
     exposure *= mix(1.0, NIGHT_GAIN, sky_frame.nightfall);
-    for (int channel = 0; channel < 3; channel++) light.ambient[channel] = ambient[channel] * exposure;
-    light.sun = sun * SOLAR_TINT * exposure;
-    light.exposure = exposure;
+    light = light_of(ambient * exposure, sun * SOLAR_TINT * exposure, exposure);
 }

@@ -9,11 +9,7 @@ layout(local_size_x = 1) in;
 layout(binding = BIND_LIGHT) buffer LightBlock { Light light; };
 
 void main() {
-    vec3 sky_irradiance;
-    for (int channel = 0; channel < 3; channel++) {
-        sky_irradiance[channel] = PI * dot(light.ambient[channel], vec4(UP, 1.0));
-        light.ambient[channel] *= sky_frame.engine_sky_irradiance[channel] / sky_irradiance[channel];
-    }
-    light.exposure *= luminance(sky_frame.engine_sky_irradiance) / luminance(sky_irradiance);
-    light.sun = sky_frame.engine_sun_irradiance;
+    vec3 sky_irradiance = PI * light.from_above, gain = sky_frame.engine_sky_irradiance / sky_irradiance;
+    light = light_of(mat3x4(light.ambient[0] * gain.r, light.ambient[1] * gain.g, light.ambient[2] * gain.b), sky_frame.engine_sun_irradiance,
+                     light.exposure * luminance(sky_frame.engine_sky_irradiance) / luminance(sky_irradiance));
 }

@@ -20,7 +20,13 @@ struct Light {
     vec4 ambient[3];  // for red, green and blue: irradiance / pi is dot(ambient, vec4(normal, 1))
     vec3 sun;         // irradiance at the ground, which at night is the moon's
     float exposure;
+    vec3 from_above;  // `ambient` on level ground, and on its underside
+    vec3 from_below;
 };
+
+Light light_of(mat3x4 ambient, vec3 sun, float exposure) {
+    return Light(vec4[](ambient[0], ambient[1], ambient[2]), sun, exposure, max(vec4(0.0, 1.0, 0.0, 1.0) * ambient, 0.0), max(vec4(0.0, -1.0, 0.0, 1.0) * ambient, 0.0));
+}
 
 // Where the clouds are. Cloud space moves with them, and its height is 0 at their bases.
 struct CloudLayer {

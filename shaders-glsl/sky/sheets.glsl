@@ -58,7 +58,7 @@ vec4 with_cirrus(vec4 sky, vec3 direction, float width_rad) {
     float opacity = (1.0 - exp(-depth / (direction.y + GRAZING_RISE))) * overcast_transmittance();
 
     float phase = FORWARD_SHARE * henyey_greenstein(dot(direction, frame.sun), ANISOTROPY) + EVEN_PHASE;
-    vec3 radiance = sunlight_at_cloud(direction, at.distance_m) * phase + ambient_light(UP);
+    vec3 radiance = sunlight_at_cloud(direction, at.distance_m) * phase + light.from_above;
     return vec4(mix(sky.rgb, radiance, opacity * exp(-at.distance_m / CLARITY_M)), 1.0 - opacity);
 }
 

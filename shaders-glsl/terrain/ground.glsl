@@ -129,4 +129,6 @@ vec4 ground_tint(vec2 point, Lod lod) {
     return ground_map(MAP_TINT, point, lod) * (255.0 / MAP_UNIT_GAIN);
 }
 
+vec3 ground_tint(vec2 point) { return ground_tint(point, map_lod(point)).rgb; }
+
 #endif

@@ -74,6 +74,11 @@ vec3 with_crags(vec3 normal, vec2 point, Lod lod) {
     return normalize(normal + level_vector(slope) * (strength * TILT));
 }
 
+vec3 craggy_normal(vec2 point) {
+    Lod lod = map_lod(point);
+    return with_crags(ground_normal(point, lod), point, lod);
+}
+
 // Noise offsets each weight, and the strongest wins. The offset vanishes with the weight, so no
 // material turns up where its rule forbids it.
 uint strongest_material(MaterialMix mixed, vec4 noise) {

@@ -35,7 +35,7 @@ vec3 mirrored_land(vec3 position, vec3 direction, float jitter) {
             vec4 clip = frame.previous_clip_from_local * vec4(point, 1.0);
             vec2 ndc = clip.xy / max(clip.w, 1e-3);
             float seen = frame.history == HISTORY_NONE ? 0.0 : fade_out(EDGE_NDC.x, EDGE_NDC.y, max(abs(ndc.x), abs(ndc.y)));
-            vec3 guess = with_haze(LAND_ALBEDO * (ambient_light(UP) + GUESSED_SUN * light.sun), direction, distance_m);
+            vec3 guess = with_haze(LAND_ALBEDO * (light.from_above + GUESSED_SUN * light.sun), direction, distance_m);
             return seen > 0.0 ? mix(guess, textureLod(history, ndc * 0.5 + 0.5, 0.0).rgb, seen) : guess;
         }
         before_m = distance_m;

@@ -38,7 +38,7 @@ vec3 light_water(WaterHit hit, vec3 direction, vec3 bed, float jitter) {
     const float BACKSCATTER = 0.5;  // by eye: more brightens deep water
     vec3 color = max(water_frame.color, 1e-3);
     vec3 absorption = GREY_ABSORPTION + COLOR_ABSORPTION * sqrt(max(color.g, color.b) / color);
-    vec3 daylight = ambient_light(UP) + light.sun * (sun * saturate(frame.sun.y) / PI);
+    vec3 daylight = light.from_above + light.sun * (sun * saturate(frame.sun.y) / PI);
     vec3 deep = color * daylight * BACKSCATTER;
     vec3 below = mix(deep, bed, exp(-absorption * (2.0 * depth_m / water_frame.clarity_m)));
 
