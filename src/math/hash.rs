@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, IVec2, Vec2};
 
 /// Chris Wellons's `lowbias32` mixer.
+#[inline]
 pub fn mix(mut x: u32) -> u32 {
     x = (x ^ (x >> 16)).wrapping_mul(0x7feb_352d);
     x = (x ^ (x >> 15)).wrapping_mul(0x846c_a68b);
@@ -10,6 +11,7 @@ pub fn mix(mut x: u32) -> u32 {
 }
 
 /// Hashes a lattice point. The two odd multipliers keep rows and columns from colliding.
+#[inline]
 pub fn hash_cell(cell: IVec2, seed: u32) -> u32 {
     let x = (cell.x as u32).wrapping_mul(0x9e37_79b1);
     let y = (cell.y as u32).wrapping_mul(0x85eb_ca77);
@@ -17,6 +19,7 @@ pub fn hash_cell(cell: IVec2, seed: u32) -> u32 {
 }
 
 /// The two halves of a hash as numbers in `[0, 1)`.
+#[inline]
 pub fn unit2(hash: u32) -> Vec2 {
     Vec2::new((hash & 0xffff) as f32, (hash >> 16) as f32) / 65536.0
 }
