@@ -38,11 +38,12 @@ float kept_light(Hit hit, LightVisibility reaching, vec3 normal) {
                   / (sun * reaching.sun_outside + sky * reaching.sky_outside + 1e-9));
 }
 
+vec3 engine_color(ivec2 pixel) { return engine.has_color != 0u ? texelFetch(engine_colors, pixel, 0).rgb : vec3(0.0); }
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (is_outside_picture(pixel) || texelFetch(visibility, pixel, 0).x != ENGINE_ID) return;
     float depth = texelFetch(depths, pixel, 0).x;
-    vec3 behind = engine.has_color != 0u ? texelFetch(engine_colors, pixel, 0).rgb : vec3(0.0);
 
     vec3 in_front = vec3(0.0);
     float kept = 1.0;
@@ -51,18 +52,34 @@ void main() {
         Hit hit = engine_hit(pixel, depth, presence, footing);
         if (shading_frame.has_engine_shadow != 0u) hit.past_engine = imageLoad(radiances, pixel).x;
         if (presence > 0.0) {
-            LightVisibility reaching = light_visibility(hit);
+            // In stages, as `light_hit` is.
+            StowedCanopy canopy = stow(hit);
+            find_bearings(hit, presence);
+            Shadows shadows = shadows_on(hit);
+            find_bearings(hit, shadows.sun);
+            LightVisibility reaching = light_above(hit, shadows);
             float share = footing * far_field_share(hit, view_depth(hit.canopy, hit.ground_normal, hit.to_eye));
-            kept = mix(1.0, kept_light(hit, reaching, engine_normal(pixel, depth)), presence) * (1.0 - share);
+            uvec3 stowed_above = stow(reaching);
+            kept = 0.0;
+            if (share < 1.0) {
+                unstow(stowed_above, reaching);
+                unstow(canopy, hit);
+                light_among_leaves(reaching, hit, shadows);
+                kept = mix(1.0, kept_light(hit, reaching, engine_normal(pixel, depth)), presence) * (1.0 - share);
+            }
+            find_bearings(hit, kept);
+            unstow(canopy, hit);
+            unstow(stowed_above, reaching);
             if (share > 0.0) in_front = share * far_field(hit, foliage_at(hit), reaching);
         }
         if (sky_frame.is_drawn != 0u) {
             // The air in front of what is kept is the engine's to add, unless its colour is here.
+            vec3 behind = engine_color(pixel);
             in_front = with_haze(in_front, -hit.to_eye, hit.distance_m) - kept * with_haze(vec3(0.0), -hit.to_eye, hit.distance_m);
-            if (engine.has_color != 0u) behind = with_haze(behind, -hit.to_eye, hit.distance_m);
+            if (engine.has_color != 0u) in_front += kept * (with_haze(behind, -hit.to_eye, hit.distance_m) - behind);
         }
     }
-    imageStore(radiances, pixel, vec4(max(in_front + kept * behind, 0.0), 1.0 - kept));
+    imageStore(radiances, pixel, vec4(max(in_front + kept * engine_color(pixel), 0.0), 1.0 - kept));
     imageStore(outlines, pixel, vec4(0.0));
     imageStore(motions, pixel, vec4(motion_of(pixel, still_point(pixel, depth)), 0.0, 0.0));
 }

@@ -27,6 +27,8 @@ Surface canopy_surface(Hit hit, float depth, LightVisibility reaching, out vec2 
     return leaf;
 }
 
+void store_motion(ivec2 pixel, vec4 previous) { imageStore(motions, pixel, vec4(motion_of(pixel, previous), 0.0, 0.0)); }
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (is_outside_picture(pixel)) return;
@@ -34,21 +36,29 @@ void main() {
 
     Surface surface = plain_surface(vec3(0.0), UP, 0.0);
     surface.albedo = vec3(0.0);
-    vec4 previous = still_point(pixel, depth);
     vec2 open = vec2(1.0);
     float coverage = 0.0;
-    if (depth > 0.0) {
+    if (depth == 0.0) {
+        store_motion(pixel, still_point(pixel, depth));
+    } else {
         bool is_ours = texelFetch(visibility, pixel, 0).x != ENGINE_ID;
         float presence = 1.0;
         float footing = 1.0;
         Hit hit = is_ours ? find_hit(pixel, depth) : engine_hit(pixel, depth, presence, footing);
-        LightVisibility reaching = light_visibility(hit);
-        open = mix(open, vec2(reaching.sky, reaching.sun), presence);
         if (is_ours) {
             surface = hit.surface;
-            previous.xyz = surface.previous_position;
             coverage = 1.0;
         }
+        store_motion(pixel, vec4(hit.surface.previous_position, 1.0));
+        uvec3 colors = stow(surface.albedo, surface.transmittance);
+        StowedCanopy canopy = stow(hit);
+        Shadows shadows = shadows_on(hit);
+        find_bearings(hit, shadows.sun);
+        unstow(canopy, hit);
+        LightVisibility reaching = light_above(hit, shadows);
+        light_among_leaves(reaching, hit, shadows);
+        open = mix(open, vec2(reaching.sky, reaching.sun), presence);
+        unstow(colors, surface.albedo, surface.transmittance);
 
         if (is_in_canopy(hit) && hit.canopy.leaf_area >= EMBED_MIN_LEAF_AREA) {
             float canopy_depth = view_depth(hit.canopy, hit.ground_normal, hit.to_eye);
@@ -69,5 +79,4 @@ void main() {
     imageStore(normals, pixel, vec4(surface.normal, surface.gloss));
     imageStore(translucencies, pixel, vec4(surface.transmittance, 0.0));
     imageStore(occlusions, pixel, vec4(open, 0.0, 0.0));
-    imageStore(motions, pixel, vec4(motion_of(pixel, previous), 0.0, 0.0));
 }

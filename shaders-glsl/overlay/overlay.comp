@@ -122,7 +122,9 @@ void main() {
     if (shows(OVERLAY_DEPTH)) color = vec3(1.0 - log2(1.0 + hit.distance_m) / DEPTH_STOPS);
     if (shows(OVERLAY_MOTION)) color = vec3(0.5 + texelFetch(motions, pixel, 0).xy / MOTION_SPAN_PX, 0.5);
     if (shows(OVERLAY_SHADOWS)) {
-        LightVisibility reaching = light_visibility(hit);
+        Shadows shadows = shadows_on(hit);
+        LightVisibility reaching = light_above(hit, shadows);
+        light_among_leaves(reaching, hit, shadows);
         color = mix(rgb(SHADE_OF_OTHERS), mix(rgb(SHADE_OF_GRASS), vec3(1.0), reaching.sun / max(reaching.sun_outside, 1e-3)), reaching.sun_outside);
     }
 

@@ -112,7 +112,8 @@ void expand(uint plant_index, uint organ_index, uint cut) {
     }
     OrganShape shape = shape_of(plant, instance);
     if (shape.half_width_m == 0.0) return;
-    float length_m = drawn_length_m(plant, shape) * (piece_of(shape).y - piece_of(shape).x), radius_m = organ_sphere(plant, shape).w;
+    vec2 piece = piece_of(shape);
+    float length_m = drawn_length_m(plant, shape) * (piece.y - piece.x), radius_m = organ_sphere(plant, shape).w;
     vec3 heights = organ.base.y + vec3(organ.a.y, organ.a.y + organ.b.y, organ.a.y + organ.b.y + organ.c.y);
     float top_m = max(max(organ.base.y, heights.x), max(heights.y, heights.z)) * shape.stance.rise;
     float rank = second_rank(plant, organ);

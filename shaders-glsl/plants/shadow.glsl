@@ -29,9 +29,8 @@ vec2 plant_sunlight(vec3 position, vec3 normal) {
     float light = 0.0;
     for (int y = 0; y < 3; y++) {
         uint row = (cascade * plant_frame.map_side + uint(center.y + y - 1)) * plant_frame.map_side + uint(center.x - 1);
-        for (int x = 0; x < 3; x++) {
-            light += weights[x].x * weights[y].y * saturate(1.0 - (plant_maps[row + x] - at.z) / (CLOSING_TEXELS * texel_m));
-        }
+        vec3 lit = clamp(1.0 - (vec3(plant_maps[row], plant_maps[row + 1u], plant_maps[row + 2u]) - at.z) / (CLOSING_TEXELS * texel_m), 0.0, 1.0);
+        light += weights[y].y * dot(lit, vec3(weights[0].x, weights[1].x, weights[2].x));
     }
     return vec2(light, fade_out(float(PLANT_CASCADES) - FADE, float(PLANT_CASCADES), level));
 }

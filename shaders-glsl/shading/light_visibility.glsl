@@ -89,10 +89,9 @@ float sun_past_taller(Hit hit) {
     Canopy canopy = hit.canopy;
     float variance = canopy.plants.high_color.w * square(canopy.stature) / (canopy.plants.leaf_area * square(canopy.top_m) + 1e-9) - 1.0;
     float above = canopy.plants.leaf_area * (ABOVE + PER_UNEVEN * species[canopy.dominant].uneven + PER_VARIANCE * saturate(variance));
-    float drawn = drawn_share(hit);
+    float depth = above * leaf_extinction(dot(frame.sun, hit.ground_normal)), drawn = drawn_share(hit);
     vec2 mapped = plant_sunlight(hit.surface.position + UP * max(canopy.top_m - hit.surface.height_m, 0.0), frame.sun);
-    float missing = 1.0 - mapped.y * drawn;
-    float lit = mix(1.0, mapped.x, mapped.y) * exp(-above * missing * leaf_extinction(dot(frame.sun, hit.ground_normal)));
+    float lit = mix(1.0, mapped.x, mapped.y) * exp(-depth * (1.0 - mapped.y * drawn));
     // With the sun behind the eye, a plant hides its own shadow.
     return mix(1.0, lit, hot_spot(hit.to_eye));
 }
@@ -130,13 +129,6 @@ void light_among_leaves(inout LightVisibility reaching, Hit hit, Shadows shadows
     }
     reaching.sun *= hit.surface.sunlight;
     reaching.sky *= hit.surface.occlusion;
-}
-
-LightVisibility light_visibility(Hit hit) {
-    Shadows shadows = shadows_on(hit);
-    LightVisibility reaching = light_above(hit, shadows);
-    light_among_leaves(reaching, hit, shadows);
-    return reaching;
 }
 
 #endif

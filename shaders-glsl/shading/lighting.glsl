@@ -28,12 +28,11 @@ Foliage foliage_at(Hit hit) { return foliage_at(hit.surface.position, hit.ground
 
 // The radiance of the far field over a hit.
 vec3 far_field(Hit hit, Foliage foliage, LightVisibility reaching) {
-    // The sky lights tufts from all sides, and gives them this share of the contrast that the sun does.
-    const float TUFTS_IN_SKY = 0.25;
-    float tufts = is_ground(hit) && is_plant_species(hit.canopy.dominant)
-                ? tuft_shading(hit.canopy.dominant, hit.canopy.point, hit.ground_normal, hit.to_eye, hit.footprint_m) : 1.0;
-    return far_field(foliage, hit.ground_normal, hit.canopy, hit.to_eye, light.sun * (reaching.sun_outside * reaching.past_taller * tufts),
-                     reaching.sky_tint * (reaching.sky_outside * mix(1.0, tufts, TUFTS_IN_SKY)));
+    Tufts tufts = is_ground(hit) && is_plant_species(hit.canopy.dominant) ? tufts_in(hit.canopy, hit.ground_normal, hit.to_eye, hit.footprint_m) : NO_TUFTS;
+    hit.canopy.heads *= tufts.heads;
+    hit.canopy.plants.head_build *= tufts.heads;
+    return far_field(foliage, hit.ground_normal, hit.canopy, hit.to_eye, light.sun * (reaching.sun_outside * reaching.past_taller * tufts.sun),
+                     reaching.sky_tint * (reaching.sky_outside * tufts.sky)) * tufts.tint;
 }
 
 // The radiance of the surface itself. Only `own` of its answer to the sun and sky is counted.

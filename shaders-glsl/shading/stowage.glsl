@@ -16,7 +16,7 @@ struct StowedSurface {
 
 StowedSurface stow(Hit hit, Response response, Shadows shadows) {
     Surface surface = hit.surface;
-    return StowedSurface(stow(response.sun, response.sky), stow(surface.albedo, surface.transmittance),
+    return StowedSurface(stow(min(response.sun, LARGEST_HALF), response.sky), stow(surface.albedo, surface.transmittance),
                          stow(vec3(shadows.among_plants, surface.sunlight), vec3(shadows.overhead, surface.occlusion)),
                          uvec2(packHalf2x16(vec2(surface.normal.y, response.own_flower)), packHalf2x16(vec2(hit.organ.fineness, hit.organ.whole))));
 }
@@ -51,15 +51,17 @@ struct StowedCanopy {
 StowedCanopy stow(Hit hit) {
     Canopy canopy = hit.canopy;
     PlantCanopy plants = canopy.plants;
-    return StowedCanopy(stow(plants.low_color, plants.high_color.rgb), stow(canopy.tint, vec3(hit.prominence, canopy.dominant_weight)),
+    // The sums for short plants would be too small for half floats.
+    vec4 high_color = vec4(plants.high_color.rgb / (plants.high_color.w + 1e-12), sqrt(plants.high_color.w));
+    return StowedCanopy(stow(plants.low_color, high_color.rgb), stow(canopy.tint, vec3(hit.prominence, canopy.dominant_weight)),
                         stow(canopy.heads.rgb, vec3(plants.head_build, plants.site.filter_m)),
                         stow(vec3(canopy.laid, canopy.burnt), vec3(plants.site.matting, plants.site.dryness)),
-                        uvec2(packHalf2x16(vec2(canopy.heads.w, canopy.heat)), packHalf2x16(vec2(plants.high_color.w, canopy.stature))));
+                        uvec2(packHalf2x16(vec2(canopy.heads.w, canopy.heat)), packHalf2x16(vec2(high_color.w, canopy.stature))));
 }
 
 void unstow(StowedCanopy stowed, inout Hit hit) {
-    vec3 shares, build, marks, site;
-    unstow(stowed.colors, hit.canopy.plants.low_color, hit.canopy.plants.high_color.rgb);
+    vec3 high_color, shares, build, marks, site;
+    unstow(stowed.colors, hit.canopy.plants.low_color, high_color);
     unstow(stowed.tint, hit.canopy.tint, shares);
     unstow(stowed.heads, hit.canopy.heads.rgb, build);
     unstow(stowed.leans, marks, site);
@@ -74,12 +76,14 @@ void unstow(StowedCanopy stowed, inout Hit hit) {
     vec4 amounts = vec4(unpackHalf2x16(stowed.amounts.x), unpackHalf2x16(stowed.amounts.y));
     hit.canopy.heads.w = amounts.x;
     hit.canopy.heat = amounts.y;
-    hit.canopy.plants.high_color.w = amounts.z;
+    hit.canopy.plants.high_color = vec4(high_color, 1.0) * square(amounts.z);
     hit.canopy.stature = amounts.w;
 }
 
 // What `light_above` has found.
-uvec3 stow(LightVisibility reaching) { return stow(reaching.sky_tint, vec3(reaching.sun_outside, reaching.sky_outside, reaching.past_taller)); }
+uvec3 stow(LightVisibility reaching) {
+    return stow(min(reaching.sky_tint, LARGEST_HALF), vec3(reaching.sun_outside, reaching.sky_outside, reaching.past_taller));
+}
 
 void unstow(uvec3 stowed, inout LightVisibility reaching) {
     vec3 shares;
