@@ -38,6 +38,9 @@ vec3 screen_from_clip(vec4 clip) {
     return vec3((ndc.xy * 0.5 + 0.5) * vec2(frame.size_px), ndc.z);
 }
 
+// The same, before the division by W.
+vec4 homogeneous_pixel(vec4 clip) { return vec4((clip.xy + clip.w) * 0.5 * vec2(frame.size_px), clip.zw); }
+
 vec3 screen_from_local(vec3 position) { return screen_from_clip(frame.clip_from_local * vec4(position, 1.0)); }
 
 // From a pixel's sample to where its point, or direction if w is 0, was in the last frame.

@@ -3,6 +3,7 @@
 //
 // The including shader defines FOR_MAPS (0 or 1), `is_occluded`, `stored_depth` and `store`.
 
+#include "lib/edges.glsl"
 #include "meshes/impostor.glsl"
 #include "meshes/queues.glsl"
 
@@ -42,10 +43,8 @@ void draw_impostor(uint index, int band) {
     if (!DRAWS_LARGE && area > SMALL_AREA) band = queue_bands(index, (area + band_area - 1) / band_area);
     int first = band * band_area + (DRAWS_LARGE ? int(gl_LocalInvocationIndex) : 0);
     int end = DRAWS_LARGE ? min((band + 1) * band_area, area) : area;
-    float per_width = 1.0 / float(size.x);
     for (int step = first; step < end; step += DRAWS_LARGE ? int(IMPOSTOR_GROUP) : 1) {
-        int row = int((float(step) + 0.5) * per_width);
-        ivec2 pixel = low + ivec2(step - row * size.x, row);
+        ivec2 pixel = low + place_in_box(step, size.x);
         float stored = stored_depth(view, pixel);
         float depth = sprite_sample(sprite, pixel, stored);
         if (depth > stored && (FOR_MAPS == 1u || depth <= 1.0)) store(view, pixel, depth, impostor_id(index));

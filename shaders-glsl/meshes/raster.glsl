@@ -6,7 +6,7 @@
 //
 // The including shader defines FOR_MAPS (0 or 1), `is_occluded`, `stored_depth` and `store`.
 
-#include "meshes/edges.glsl"
+#include "lib/edges.glsl"
 #include "meshes/pose.glsl"
 #include "meshes/queues.glsl"
 
@@ -54,35 +54,17 @@ Corner pose_corner(uint corner) {
     return Corner(project(job.view, pose.xyz), uv_and_alpha(vertex), pose.w);
 }
 
-// Grows a box round the part of an edge that lies beyond the near plane, bar its second end.
-void bound_edge(vec4 from, vec4 to, inout vec4 box) {
-    bool is_beyond = FOR_MAPS == 1u || from.w >= frame.near_m;
-    if (is_beyond) box = min(box, vec4(from.xy, -from.xy) / from.w);
-    if (FOR_MAPS == 0u && is_beyond != to.w >= frame.near_m) {
-        vec2 crossing = mix(from.xy, to.xy, (frame.near_m - from.w) / (to.w - from.w)) / frame.near_m;
-        box = min(box, vec4(crossing, -crossing));
-    }
-}
-
 // False if it can cover no pixel.
 bool set_up(Corner a, Corner b, Corner c, uint id, out Triangle triangle) {
-    // The slack covers the rounding of the division.
-    const float SLACK_PX = 0.01;
     // What is left unset, a compiler carries in registers round the callers' loops.
     triangle = Triangle(a, b, c, ivec2(0), ivec2(0), 0.0, 0.0, id);
-    vec4 box = vec4(1e9);
-    bound_edge(a.at, b.at, box);
-    bound_edge(b.at, c.at, box);
-    bound_edge(c.at, a.at, box);
-    vec2 limit = FOR_MAPS == 1u ? vec2(mesh_frame.map_side) : vec2(frame.size_px);
-    vec2 low = clamp(ceil(box.xy - 0.5 - SLACK_PX), vec2(0.0), limit);
-    vec2 high = clamp(floor(0.5 + SLACK_PX - box.zw), vec2(0.0), limit);
+    vec4 box = FOR_MAPS == 1u ? pixel_bounds(a.at, b.at, c.at, 0.0, vec2(mesh_frame.map_side)) : pixel_bounds(a.at, b.at, c.at, frame.near_m, vec2(frame.size_px));
+    vec2 low = box.xy, high = box.zw;
     if (any(lessThanEqual(high, low)) || a.presence + b.presence + c.presence == 0.0) return false;
 
-    vec3 w = vec3(a.at.w, b.at.w, c.at.w);
-    float winding = dot(edge_weights(a.at, b.at, c.at, low), w);
+    float winding = winding_of(a.at, b.at, c.at, low);
     if (FOR_MAPS == 0u && winding > 0.0 && (mesh_material.flags & MESH_MATERIAL_TWO_SIDED) == 0u) return false;
-    float mip = mesh_material.cutoff > 0.0 ? mip_of(cross_2d((b.uv_alpha - a.uv_alpha).xy, (c.uv_alpha - a.uv_alpha).xy), winding / (w.x * w.y * w.z)) : 0.0;
+    float mip = mesh_material.cutoff > 0.0 ? mip_of(cross_2d((b.uv_alpha - a.uv_alpha).xy, (c.uv_alpha - a.uv_alpha).xy), winding / (a.at.w * b.at.w * c.at.w)) : 0.0;
     triangle = Triangle(a, b, c, ivec2(low), ivec2(high - low), winding, mip, id);
     return winding != 0.0;
 }
@@ -104,22 +86,13 @@ void draw_pixel(Triangle t, ivec2 pixel) {
 
 // Draws pixels `lane`, `lane + lanes` and so on of a box, in reading order.
 void draw_box(Triangle triangle, ivec2 low, ivec2 size, uint lane, uint lanes) {
-    float per_width = 1.0 / float(size.x);
-    for (int index = int(lane); index < size.x * size.y; index += int(lanes)) {
-        int row = int((float(index) + 0.5) * per_width);
-        draw_pixel(triangle, low + ivec2(index - row * size.x, row));
-    }
+    for (int index = int(lane); index < size.x * size.y; index += int(lanes)) draw_pixel(triangle, low + place_in_box(index, size.x));
 }
 
 void queue_blocks(Triangle t) {
     for (int y = t.low.y; y < t.low.y + t.size.y; y += BLOCK_SIDE) {
         for (int x = t.low.x; x < t.low.x + t.size.x; x += BLOCK_SIDE) {
-            vec3 most = vec3(-1.0);
-            for (int corner = 0; corner < 4; corner++) {
-                vec2 pixel = vec2(ivec2(x, y) + ivec2(corner & 1, corner >> 1) * BLOCK_SIDE);
-                most = max(most, edge_weights(t.a.at, t.b.at, t.c.at, pixel) * sign(t.winding));
-            }
-            if (min(most.x, min(most.y, most.z)) < 0.0) continue;
+            if (misses_square(t.a.at, t.b.at, t.c.at, t.winding, ivec2(x, y), BLOCK_SIDE)) continue;
             uint index = enqueue(QUEUE_BLOCKS + FOR_MAPS);
             if (index < BLOCK_CAPACITY) blocks[FOR_MAPS * BLOCK_CAPACITY + index] = uvec2(t.id, x | y << 16);
         }

@@ -4,7 +4,7 @@
 
 #include "lib/registers.glsl"
 #include "meshes/crown.glsl"
-#include "meshes/edges.glsl"
+#include "lib/edges.glsl"
 #include "meshes/footing.glsl"
 #include "meshes/pose.glsl"
 #include "terrain/material.glsl"

@@ -20,15 +20,13 @@ uint map_index(uint view, ivec2 texel) { return ((view - 1u) * mesh_frame.map_si
 // Homogeneous pixel coordinates and depth.
 vec4 project(uint view, vec3 position) {
     if (view != VIEW_PICTURE) return vec4(map_from_local(view, position), 1.0);
-    vec4 clip = frame.clip_from_local * vec4(position, 1.0);
-    return vec4((clip.xy + clip.w) * 0.5 * vec2(frame.size_px), clip.zw);
+    return homogeneous_pixel(frame.clip_from_local * vec4(position, 1.0));
 }
 
 // How those change along a vector.
 vec4 project_direction(uint view, vec3 vector) {
     if (view != VIEW_PICTURE) return vec4(vector * mat3(mesh_frame.maps[view].rows[0].xyz, mesh_frame.maps[view].rows[1].xyz, mesh_frame.maps[view].rows[2].xyz), 0.0);
-    vec4 clip = frame.clip_from_local * vec4(vector, 0.0);
-    return vec4((clip.xy + clip.w) * 0.5 * vec2(frame.size_px), clip.zw);
+    return homogeneous_pixel(frame.clip_from_local * vec4(vector, 0.0));
 }
 
 // How far a point lies from a map's centre, in sides of the map. A cascade that a coarser one follows ends

@@ -37,6 +37,9 @@ struct PageJob {
     float fade;
 };
 
+// The compute rasteriser queues at most this many blocks of large triangles.
+const uint GROUND_BLOCK_CAPACITY = 0x40000u;
+
 struct Patch {
     ivec2 corner;  // in cells of its level
     int level;

@@ -8,6 +8,7 @@
 #include "visibility/shared.glsl"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
+layout(constant_id = 0) const bool IS_GROUND_RASTERED = false;
 
 layout(binding = BIND_DRAWN_IDS, r32ui) uniform uimage2D drawn_ids;
 layout(binding = BIND_DRAWN_DEPTH) uniform sampler2D drawn_depth;
@@ -25,8 +26,8 @@ void main() {
     uint index = uint(pixel.y) * frame.size_px.x + uint(pixel.x);
     uvec2 thin = rastered[index];
     if (thin.y != 0u) rastered[index] = uvec2(0u);
-    // A depth with no id was there only to hide things.
-    if (thin.x != 0u && uintBitsToFloat(thin.y) > depth) {
+    // A depth with no id is the ground's, or else was there only to hide things.
+    if ((thin.x != 0u || IS_GROUND_RASTERED) && uintBitsToFloat(thin.y) > depth) {
         id = thin.x;
         depth = uintBitsToFloat(thin.y);
     }

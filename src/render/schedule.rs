@@ -296,6 +296,15 @@ impl Features {
         Ok(())
     }
 
+    /// Whether the terrain goes to the compute rasteriser. So wide a hand-over means that the GPU's own is weak. An
+    /// engine's depth would hide the beds that water needs, since the two share a buffer.
+    fn is_ground_rastered(&self, plan: &Plan) -> bool {
+        const LEAST_HANDOVER_PX: f32 = 16.0;
+        self.grass.frame().handover_px >= LEAST_HANDOVER_PX
+            && plan.embedding.terrain
+            && plan.embedding.depth.is_none()
+    }
+
     /// Makes the light and the shadows, and fills the visibility buffer.
     fn find_visible(&self, commands: &mut Commands, plan: &Plan) -> gpu::Result<()> {
         let Self {
@@ -307,11 +316,16 @@ impl Features {
             meshes,
             ..
         } = self;
-        // First, since it leaves the shader cores to the next frame's tile pass.
-        visibility.draw(commands, true, |commands| match plan.embedding.terrain {
-            true => terrain.draw(commands, common),
-            false => Ok(()),
-        })?;
+        let is_ground_rastered = self.is_ground_rastered(plan);
+        if is_ground_rastered {
+            terrain.raster(commands, common, visibility)?;
+        } else {
+            // First, since it leaves the shader cores to the next frame's tile pass.
+            visibility.draw(commands, true, |commands| match plan.embedding.terrain {
+                true => terrain.draw(commands, common),
+                false => Ok(()),
+            })?;
+        }
         self.sky.record(commands, plan, common)?;
         terrain.cast_shadows(commands, common)?;
         meshes.cull_and_cast_shadows(commands, self.ground(), grass, plants)?;
@@ -333,7 +347,7 @@ impl Features {
                     .map(drop)
             })?;
         }
-        visibility.draw(commands, false, |commands| {
+        visibility.draw(commands, is_ground_rastered, |commands| {
             meshes.draw(commands, common)?;
             if plants.any() {
                 plants.draw(commands, common, grass, (visibility, is_sifted))?;
@@ -351,7 +365,7 @@ impl Features {
         plants.raster(commands, grass, inputs)?;
         grass.raster(commands, inputs)?;
         grass.raster_unstored(commands, plan, self.ground(), visibility)?;
-        visibility.resolve(commands, common, &self.interaction)
+        visibility.resolve(commands, common, &self.interaction, is_ground_rastered)
     }
 
     /// From the visibility buffer to as much of the picture as the frame's stage asks for.

@@ -6,6 +6,7 @@ mod hill_shadows;
 mod map_layers;
 mod materials;
 mod patches;
+mod raster;
 
 use std::sync::Arc;
 
@@ -18,7 +19,9 @@ use self::map_layers::MapLayers;
 use self::materials::MaterialTextures;
 pub use self::materials::Materials;
 pub use self::patches::Node;
+use self::raster::Rasteriser;
 use super::frame::{Common, Plan, Table, Uniform};
+use super::visibility::Visibility;
 use crate::gpu::shaders::{self, Binding, Patch, TerrainFrame};
 use crate::gpu::{
     Bindings, Buffer, Commands, Descriptor, Device, DrawDesc, Pipeline, Result, Variants,
@@ -38,6 +41,7 @@ pub struct Terrain {
     patch_table: Table,
     patch_indices: Buffer,
     pipelines: Variants,
+    rasteriser: Rasteriser,
 }
 
 impl Terrain {
@@ -53,6 +57,7 @@ impl Terrain {
             patch_table: Table::new(device, "patches")?,
             patch_indices: Buffer::of_indices(device, "patch indices", &patches::indices())?,
             pipelines: Variants::default(),
+            rasteriser: Rasteriser::new(device)?,
         })
     }
 
@@ -134,6 +139,23 @@ impl Terrain {
             commands.bind_indices(&self.patch_indices);
             commands.draw_indexed(patches::INDEX_COUNT, self.patches.len() as u32);
             Ok(())
+        })
+    }
+
+    /// In place of [`Self::draw`]. It must come before the other compute rasterisers, for the same reason.
+    pub fn raster(
+        &self,
+        commands: &mut Commands,
+        common: &Common,
+        visibility: &Visibility,
+    ) -> Result<()> {
+        commands.pass(c"terrain", |commands| {
+            (self.rasteriser).record(
+                commands,
+                self.patches.len() as u32,
+                &[self, common],
+                visibility,
+            )
         })
     }
 }

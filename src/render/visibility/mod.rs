@@ -258,6 +258,7 @@ impl Visibility {
         commands: &mut Commands,
         common: &Common,
         interaction: &Interaction,
+        is_ground_rastered: bool,
     ) -> Result<()> {
         let Targets {
             rastered,
@@ -273,7 +274,7 @@ impl Visibility {
         commands.pass_over(
             c"resolve",
             &self.resolve,
-            &[],
+            &[is_ground_rastered.into()],
             &[self, common, interaction],
             self.size,
         )?;
