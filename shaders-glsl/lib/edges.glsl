@@ -5,13 +5,35 @@
 #define LIB_EDGES
 
 // Each corner's weight, in proportion. They share a sign inside the triangle, and are correct in
-// perspective even where a corner lies behind the eye. Two triangles get exactly opposite values on
-// the edge that they share, so no pixel falls between them.
-vec3 edge_weights(vec4 a, vec4 b, vec4 c, vec2 pixel) {
-    precise vec3 x = vec3(a.x, b.x, c.x) - pixel.x * vec3(a.w, b.w, c.w);
-    precise vec3 y = vec3(a.y, b.y, c.y) - pixel.y * vec3(a.w, b.w, c.w);
-    precise vec3 weights = x.yzx * y.zxy - y.yzx * x.zxy;
-    return weights;
+// perspective even where a corner lies behind the eye.
+struct Edges {
+    vec3 weights;   // at some point
+    mat2x3 per_px;  // their change from there
+};
+
+Edges edges_at(vec4 a, vec4 b, vec4 c, vec2 point) {
+    vec3 w = vec3(a.w, b.w, c.w), x = vec3(a.x, b.x, c.x) - point.x * w, y = vec3(a.y, b.y, c.y) - point.y * w;
+    return Edges(cross(x, y), mat2x3(cross(y, w), cross(w, x)));
+}
+
+// Negative if it faces the eye. `point` is any, and best near it.
+float winding_of(vec4 a, vec4 b, vec4 c, vec2 point) { return dot(edges_at(a, b, c, point).weights, vec3(a.w, b.w, c.w)); }
+
+// From the centre of the pixel `first`, and positive inside. Two triangles may round the edge that they share
+// differently, so each is grown a little, and no pixel falls between them.
+Edges inward_edges(vec4 a, vec4 b, vec4 c, float winding, ivec2 first) {
+    const float OVERLAP_PX = 0.004;
+    Edges edges = edges_at(a, b, c, vec2(first) + 0.5);
+    return Edges(edges.weights * sign(winding) + OVERLAP_PX * (abs(edges.per_px[0]) + abs(edges.per_px[1])), edges.per_px * sign(winding));
+}
+
+vec3 weights_at(Edges edges, vec2 offset_px) { return edges.weights + edges.per_px[0] * offset_px.x + edges.per_px[1] * offset_px.y; }
+
+bool is_inside(vec3 weights) { return min(weights.x, min(weights.y, weights.z)) >= 0.0; }
+
+// Whether the square of pixels that starts at their first lies wholly outside one of them.
+bool misses_square(Edges edges, int side) {
+    return !is_inside(edges.weights + (max(edges.per_px[0], 0.0) + max(edges.per_px[1], 0.0)) * float(side));
 }
 
 // Grows a box round the part of an edge that lies beyond the near plane, bar its second end.
@@ -33,22 +55,6 @@ vec4 pixel_bounds(vec4 a, vec4 b, vec4 c, float near_m, vec2 size) {
     bound_edge(b, c, near_m, box);
     bound_edge(c, a, near_m, box);
     return clamp(vec4(ceil(box.xy - 0.5 - SLACK_PX), floor(0.5 + SLACK_PX - box.zw)), vec4(0.0), size.xyxy);
-}
-
-// Negative if it faces the eye. `pixel` is any, and best near it.
-float winding_of(vec4 a, vec4 b, vec4 c, vec2 pixel) { return dot(edge_weights(a, b, c, pixel), vec3(a.w, b.w, c.w)); }
-
-// Whether a square of pixels lies wholly outside one of its edges.
-bool misses_square(vec4 a, vec4 b, vec4 c, float winding, ivec2 low, int side) {
-    vec3 most = vec3(-1.0);
-    for (int corner = 0; corner < 4; corner++) most = max(most, edge_weights(a, b, c, vec2(low + ivec2(corner & 1, corner >> 1) * side)) * sign(winding));
-    return min(most.x, min(most.y, most.z)) < 0.0;
-}
-
-// Where the pixel that comes at `index` in reading order lies in a box.
-ivec2 place_in_box(int index, int width) {
-    int row = int((float(index) + 0.5) * (1.0 / float(width)));
-    return ivec2(index - row * width, row);
 }
 
 #endif

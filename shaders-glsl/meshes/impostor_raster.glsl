@@ -3,7 +3,7 @@
 //
 // The including shader defines FOR_MAPS (0 or 1), `is_occluded`, `stored_depth` and `store`.
 
-#include "lib/edges.glsl"
+#include "lib/walk.glsl"
 #include "meshes/impostor.glsl"
 #include "meshes/queues.glsl"
 
@@ -13,8 +13,8 @@ layout(constant_id = 0) const bool DRAWS_LARGE = false;
 layout(binding = BIND_LARGE_IMPOSTORS) buffer LargeImpostors { uint large_impostors[]; };
 
 // The largest bounding box for one lane, and the usual band for one group, in pixels.
-const int SMALL_AREA = 64;
-const int BAND_AREA = 2048;
+const int SMALL_AREA = 24;
+const int BAND_AREA = 1024;
 // An entry of the second dispatch is an impostor's index, above the bits of its band.
 const int BAND_BITS = 7;
 
@@ -44,7 +44,7 @@ void draw_impostor(uint index, int band) {
     int first = band * band_area + (DRAWS_LARGE ? int(gl_LocalInvocationIndex) : 0);
     int end = DRAWS_LARGE ? min((band + 1) * band_area, area) : area;
     for (int step = first; step < end; step += DRAWS_LARGE ? int(IMPOSTOR_GROUP) : 1) {
-        ivec2 pixel = low + place_in_box(step, size.x);
+        ivec2 pixel = low + ivec2(place_in_box(step, float(size.x)));
         float stored = stored_depth(view, pixel);
         float depth = sprite_sample(sprite, pixel, stored);
         if (depth > stored && (FOR_MAPS == 1u || depth <= 1.0)) store(view, pixel, depth, impostor_id(index));

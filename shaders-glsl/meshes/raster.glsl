@@ -7,6 +7,7 @@
 // The including shader defines FOR_MAPS (0 or 1), `is_occluded`, `stored_depth` and `store`.
 
 #include "lib/edges.glsl"
+#include "lib/walk.glsl"
 #include "meshes/pose.glsl"
 #include "meshes/queues.glsl"
 
@@ -69,9 +70,7 @@ bool set_up(Corner a, Corner b, Corner c, uint id, out Triangle triangle) {
     return winding != 0.0;
 }
 
-void draw_pixel(Triangle t, ivec2 pixel) {
-    vec3 weights = edge_weights(t.a.at, t.b.at, t.c.at, vec2(pixel) + 0.5) * sign(t.winding);
-    if (min(weights.x, min(weights.y, weights.z)) < 0.0) return;
+void draw_pixel(Triangle t, ivec2 pixel, vec3 weights) {
     vec2 zw = mat3x2(t.a.at.zw, t.b.at.zw, t.c.at.zw) * weights;
     float depth = zw.x / zw.y;
     // Most leaves are hidden, and this spares them the texture and the atomic.
@@ -84,15 +83,20 @@ void draw_pixel(Triangle t, ivec2 pixel) {
     store(job.view, pixel, depth, t.id);
 }
 
-// Draws pixels `lane`, `lane + lanes` and so on of a box, in reading order.
+Edges edges_of(Triangle t, ivec2 first) { return inward_edges(t.a.at, t.b.at, t.c.at, t.winding, first); }
+
 void draw_box(Triangle triangle, ivec2 low, ivec2 size, uint lane, uint lanes) {
-    for (int index = int(lane); index < size.x * size.y; index += int(lanes)) draw_pixel(triangle, low + place_in_box(index, size.x));
+    Edges edges = edges_of(triangle, low);
+    for (Walk walk = start_walk(size, lane, lanes); is_walking(walk); take_step(walk)) {
+        vec3 weights = weights_at(edges, walk.place);
+        if (is_inside(weights)) draw_pixel(triangle, low + ivec2(walk.place), weights);
+    }
 }
 
 void queue_blocks(Triangle t) {
     for (int y = t.low.y; y < t.low.y + t.size.y; y += BLOCK_SIDE) {
         for (int x = t.low.x; x < t.low.x + t.size.x; x += BLOCK_SIDE) {
-            if (misses_square(t.a.at, t.b.at, t.c.at, t.winding, ivec2(x, y), BLOCK_SIDE)) continue;
+            if (misses_square(edges_of(t, ivec2(x, y)), BLOCK_SIDE)) continue;
             uint index = enqueue(QUEUE_BLOCKS + FOR_MAPS);
             if (index < BLOCK_CAPACITY) blocks[FOR_MAPS * BLOCK_CAPACITY + index] = uvec2(t.id, x | y << 16);
         }

@@ -39,7 +39,7 @@ Facet find_facet(uint id, ivec2 pixel) {
     vec3 b = posed(f.instance, f.b).xyz, b_moved = movement(f.instance, f.b);
     f.c = meshlet_vertex(job.meshlet, corners.z);
     vec3 c = posed(f.instance, f.c).xyz, c_moved = movement(f.instance, f.c);
-    f.weights = abs(edge_weights(project(VIEW_PICTURE, a), project(VIEW_PICTURE, b), project(VIEW_PICTURE, c), vec2(pixel) + 0.5)) + 1e-20;
+    f.weights = abs(edges_at(project(VIEW_PICTURE, a), project(VIEW_PICTURE, b), project(VIEW_PICTURE, c), vec2(pixel) + 0.5).weights) + 1e-20;
     f.weights /= f.weights.x + f.weights.y + f.weights.z;
     f.moved = mat3(a_moved, b_moved, c_moved) * f.weights;
     f.ab = b - a;

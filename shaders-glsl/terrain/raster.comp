@@ -5,6 +5,7 @@
 // which a second dispatch draws, a team of lanes to each.
 
 #include "lib/edges.glsl"
+#include "lib/walk.glsl"
 #include "terrain/patch.glsl"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
@@ -17,7 +18,7 @@ layout(binding = BIND_GROUND_BLOCKS) buffer GroundBlocks {
 };
 
 // The largest bounding box for one lane, in pixels.
-const int SMALL_AREA = 48;
+const int SMALL_AREA = 96;
 const int BLOCK_SIDE = 48;
 const uint TEAM = 16u;
 
@@ -39,42 +40,31 @@ Triangle triangle_at(uint index) {
     return Triangle(a, b, c, ivec2(box.xy), winding_of(a, b, c, box.xy) < 0.0 ? ivec2(box.zw) : ivec2(0));
 }
 
-// Draws pixels `lane`, `lane + lanes` and so on of a box.
-void draw_box(Triangle t, ivec2 low, ivec2 size, uint lane, uint lanes) {
-    // A compiler may round a vertex differently in each of its triangles, so they overlap by this much.
-    const float OVERLAP_PX = 0.004;
-    vec2 first = vec2(low) + 0.5;
-    vec3 w = vec3(t.a.w, t.b.w, t.c.w), x = vec3(t.a.x, t.b.x, t.c.x) - first.x * w, y = vec3(t.a.y, t.b.y, t.c.y) - first.y * w;
-    vec3 at_first = cross(x, y);
-    mat2x3 per_px = mat2x3(cross(y, w), cross(w, x));
-    vec3 slack = OVERLAP_PX * (abs(per_px[0]) + abs(per_px[1]));
-    for (int index = int(lane); index < size.x * size.y; index += int(lanes)) {
-        ivec2 place = place_in_box(index, size.x), pixel = low + place;
-        vec3 weights = at_first + per_px * vec2(place);
-        if (any(greaterThan(weights, slack))) continue;
-        vec2 zw = mat3x2(t.a.zw, t.b.zw, t.c.zw) * min(weights, 0.0);
+// Draws `lane`'s share of the block at `low`.
+void draw_block(Triangle t, ivec2 low, uint lane, uint lanes) {
+    Edges edges = inward_edges(t.a, t.b, t.c, -1.0, low);
+    if (misses_square(edges, BLOCK_SIDE)) return;
+    for (Walk walk = start_walk(min(t.high - low, BLOCK_SIDE), lane, lanes); is_walking(walk); take_step(walk)) {
+        vec3 weights = weights_at(edges, walk.place);
+        if (!is_inside(weights)) continue;
+        vec2 zw = mat3x2(t.a.zw, t.b.zw, t.c.zw) * weights;
+        ivec2 pixel = low + ivec2(walk.place);
         float depth = zw.x / zw.y;
         if (depth > 0.0 && depth <= 1.0) atomicMax(rastered[pixel.y * frame.size_px.x + pixel.x].y, floatBitsToUint(depth));
     }
 }
 
-void draw_block(Triangle t, ivec2 low, uint lane, uint lanes) {
-    if (!misses_square(t.a, t.b, t.c, -1.0, low, BLOCK_SIDE)) draw_box(t, low, clamp(t.high - low, 0, BLOCK_SIDE), lane, lanes);
-}
-
 void draw_or_queue(uint index) {
     Triangle t = triangle_at(index);
     ivec2 size = max(t.high - t.low, 0), across = (size + BLOCK_SIDE - 1) / BLOCK_SIDE;
-    if (size.x * size.y <= SMALL_AREA) {
-        draw_box(t, t.low, size, 0u, 1u);
-        return;
-    }
-    uint place = atomicAdd(block_count, uint(across.x * across.y));
-    for (int block = 0; block < across.x * across.y; block++, place++) {
-        ivec2 low = t.low + BLOCK_SIDE * place_in_box(block, across.x);
-        // With the queue full the lane draws the rest after all, which is only slow.
-        if (place < GROUND_BLOCK_CAPACITY) blocks[place] = uvec2(index, low.x | low.y << 16);
-        else draw_block(t, low, 0u, 1u);
+    if (size.x * size.y == 0) return;
+    // With the queue full the lane draws a large one after all, which is only slow.
+    uint place = size.x * size.y <= SMALL_AREA ? GROUND_BLOCK_CAPACITY : atomicAdd(block_count, uint(across.x * across.y));
+    for (int y = t.low.y; y < t.high.y; y += BLOCK_SIDE) {
+        for (int x = t.low.x; x < t.high.x; x += BLOCK_SIDE, place++) {
+            if (place < GROUND_BLOCK_CAPACITY) blocks[place] = uvec2(index, x | y << 16);
+            else draw_block(t, ivec2(x, y), 0u, 1u);
+        }
     }
 }
 

@@ -5,13 +5,14 @@
 #include "interaction/bodies.glsl"
 #include "lib/math.glsl"
 #include "lib/view.glsl"
-#include "visibility/shared.glsl"
+#include "visibility/pyramid.glsl"
 
 layout(local_size_x = GROUP_SIDE, local_size_y = GROUP_SIDE) in;
 layout(constant_id = 0) const bool IS_GROUND_RASTERED = false;
 
 layout(binding = BIND_DRAWN_IDS, r32ui) uniform uimage2D drawn_ids;
 layout(binding = BIND_DRAWN_DEPTH) uniform sampler2D drawn_depth;
+layout(binding = BIND_DRAWN_TILES) writeonly buffer DrawnTiles { uint drawn_tiles[]; };
 layout(binding = BIND_RASTERED) buffer Rastered { uvec2 rastered[]; };
 layout(binding = BIND_VISIBILITY, r32ui) writeonly uniform uimage2D visibility;
 layout(binding = BIND_DEPTH, r32f) writeonly uniform image2D depths;
@@ -22,6 +23,7 @@ void main() {
     uint id = imageLoad(drawn_ids, pixel).x;
     if (id != 0u) imageStore(drawn_ids, pixel, uvec4(0u));
     float depth = texelFetch(drawn_depth, pixel, 0).x;
+    if (IS_GROUND_RASTERED && depth > 0.0) drawn_tiles[pyramid_index(uvec2(pixel) / COARSE_TILE_PX, true)] = 1u;
 
     uint index = uint(pixel.y) * frame.size_px.x + uint(pixel.x);
     uvec2 thin = rastered[index];

@@ -76,13 +76,18 @@ impl Pipeline {
     }
 
     pub fn draw(device: &Arc<Device>, desc: &DrawDesc) -> Result<Self> {
+        Self::draw_where(device, desc, vk::CompareOp::GREATER)
+    }
+
+    /// As [`Self::draw`], with another test of depth.
+    pub fn draw_where(device: &Arc<Device>, desc: &DrawDesc, test: vk::CompareOp) -> Result<Self> {
         let mut shaders = vec![(Stages::VERTEX, desc.vertex)];
         shaders.extend(desc.fragment.map(|shader| (Stages::FRAGMENT, shader)));
         let written = desc.fragment.map_or(vk::ColorComponentFlags::empty(), |_| {
             vk::ColorComponentFlags::RGBA
         });
         let blend = vk::PipelineColorBlendAttachmentState::default().color_write_mask(written);
-        let depth = (DrawDesc::DEPTH_FORMAT, vk::CompareOp::GREATER);
+        let depth = (DrawDesc::DEPTH_FORMAT, test);
         Self::graphics(
             device,
             &shaders,

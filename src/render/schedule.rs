@@ -276,16 +276,12 @@ impl Features {
             commands.barrier(&[(&Everything, Anything, Anything)]);
         }
         self.meshes.send(commands)?;
-        let sifted = self.grass.frame().far_capacity + self.plants.capacity();
-        (self.visibility).open(
-            commands,
-            plan,
-            if self.grass.is_sifted(plan) {
-                sifted
-            } else {
-                0
-            },
-        )?;
+        let grass = self.grass.frame();
+        let sifted = match self.grass.is_sifted(plan) {
+            true => grass.far_capacity + self.plants.capacity(),
+            false => 0,
+        };
+        (self.visibility).open(commands, plan, grass.handover_px, sifted)?;
         self.find_visible(commands, plan)?;
         self.make_picture(commands, plan, is_embedded.then_some(&self.embed))?;
         self.visibility.read_back(commands, tally);
@@ -294,15 +290,6 @@ impl Features {
             commands.barrier(&[(&Everything, Anything, Anything)]);
         }
         Ok(())
-    }
-
-    /// Whether the terrain goes to the compute rasteriser. So wide a hand-over means that the GPU's own is weak. An
-    /// engine's depth would hide the beds that water needs, since the two share a buffer.
-    fn is_ground_rastered(&self, plan: &Plan) -> bool {
-        const LEAST_HANDOVER_PX: f32 = 16.0;
-        self.grass.frame().handover_px >= LEAST_HANDOVER_PX
-            && plan.embedding.terrain
-            && plan.embedding.depth.is_none()
     }
 
     /// Makes the light and the shadows, and fills the visibility buffer.
@@ -316,14 +303,16 @@ impl Features {
             meshes,
             ..
         } = self;
-        let is_ground_rastered = self.is_ground_rastered(plan);
+        let is_ground_rastered = visibility.is_ground_rastered();
         if is_ground_rastered {
             terrain.raster(commands, common, visibility)?;
         } else {
             // First, since it leaves the shader cores to the next frame's tile pass.
-            visibility.draw(commands, true, |commands| match plan.embedding.terrain {
-                true => terrain.draw(commands, common),
-                false => Ok(()),
+            visibility.draw(commands, common, true, |commands| {
+                match plan.embedding.terrain {
+                    true => terrain.draw(commands, common),
+                    false => Ok(()),
+                }
             })?;
         }
         self.sky.record(commands, plan, common)?;
@@ -347,7 +336,7 @@ impl Features {
                     .map(drop)
             })?;
         }
-        visibility.draw(commands, is_ground_rastered, |commands| {
+        visibility.draw(commands, common, is_ground_rastered, |commands| {
             meshes.draw(commands, common)?;
             if plants.any() {
                 plants.draw(commands, common, grass, (visibility, is_sifted))?;
@@ -365,7 +354,7 @@ impl Features {
         plants.raster(commands, grass, inputs)?;
         grass.raster(commands, inputs)?;
         grass.raster_unstored(commands, plan, self.ground(), visibility)?;
-        visibility.resolve(commands, common, &self.interaction, is_ground_rastered)
+        visibility.resolve(commands, common, &self.interaction)
     }
 
     /// From the visibility buffer to as much of the picture as the frame's stage asks for.

@@ -131,17 +131,14 @@ impl LinePass {
         &self.kernel
     }
 
-    /// Queues each copy that shows in any view, and says whether there were any to try.
-    pub fn place(&self, commands: &mut Commands, inputs: Inputs) -> gpu::Result<bool> {
+    /// Queues each copy that shows in any view.
+    pub fn place(&self, commands: &mut Commands, inputs: Inputs) -> gpu::Result<()> {
         let groups = (self.held.count() as u32).div_ceil(GROUP_SIDE * GROUP_SIDE);
         if groups > 0 {
-            commands.pass(c"lines", |commands| {
-                commands.bind_kernel(&self.kernel, &[], inputs)?;
-                commands.dispatch([groups, 1, 1]);
-                Ok(())
-            })?;
+            commands.bind_kernel(&self.kernel, &[], inputs)?;
+            commands.dispatch([groups, 1, 1]);
         }
-        Ok(groups > 0)
+        Ok(())
     }
 
     pub fn get(&self, binding: Binding) -> Option<Descriptor> {

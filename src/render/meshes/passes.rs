@@ -197,36 +197,31 @@ impl Meshes {
             impostors,
             ..
         } = &self.scratch;
-        let placed = [work, instances, impostors].map(|it| (it as _, ComputeWrite, ComputeWrite));
         commands.barrier(&[(impostors, Anything, ComputeWrite)]);
-        if !self.tree_tiles.is_empty() {
-            commands.pass(c"trees", |commands| {
+        // They only append to the same queues, so they run side by side, and fill each other's waits.
+        commands.pass(c"scatter", |commands| {
+            // One dispatch for all kinds, as large as the largest.
+            let kinds = self.kinds();
+            if let Some(groups) = kinds
+                .iter()
+                .map(|kind| kind.side.div_ceil(GROUP_SIDE))
+                .max()
+            {
+                commands.bind_kernel(&self.pipelines.scatter, &[], inputs)?;
+                commands.dispatch([groups, groups, kinds.len() as u32]);
+            }
+            if !self.tree_tiles.is_empty() {
                 let groups = TREE_TILE_SIDE as u32 / GROUP_SIDE;
                 commands.bind_kernel(&self.pipelines.trees, &[], inputs)?;
                 commands.dispatch([groups, groups, self.tree_tiles.len() as u32]);
-                Ok(())
-            })?;
-            commands.barrier(&placed);
-        }
-        if self.lines.place(commands, inputs)? {
-            commands.barrier(&placed);
-        }
-        // One dispatch for all kinds, as large as the largest.
-        let kinds = self.kinds();
-        if let Some(groups) = kinds
-            .iter()
-            .map(|kind| kind.side.div_ceil(GROUP_SIDE))
-            .max()
-        {
-            commands.pass(c"scatter", |commands| {
-                commands.bind_kernel(&self.pipelines.scatter, &[], inputs)?;
-                commands.dispatch([groups, groups, kinds.len() as u32]);
-                Ok(())
-            })?;
-        }
-        commands.barrier(&placed);
+            }
+            self.lines.place(commands, inputs)
+        })?;
         commands.barrier(&[
             (work, ComputeWrite, IndirectRead),
+            (work, ComputeWrite, ComputeWrite),
+            (instances, ComputeWrite, ComputeWrite),
+            (impostors, ComputeWrite, ComputeWrite),
             (jobs, Anything, ComputeWrite),
         ]);
         commands.pass(c"mesh_cull", |commands| {

@@ -94,9 +94,9 @@ impl Targets {
 }
 
 /// The lanes in a group of the shading kernels. NVIDIA's compiler takes as many registers as let one group fit, and then
-/// too few lanes are left to hide their reads. This size holds it to 80.
+/// too few lanes are left to hide their reads. This size holds it to 64.
 fn group_size(device: &Device) -> u32 {
-    const HOLDING: u32 = 768;
+    const HOLDING: u32 = 1024;
     match device.is_nvidia && device.limits.max_compute_work_group_invocations >= HOLDING {
         true => HOLDING,
         false => 64,

@@ -3,11 +3,14 @@
 //! The hardware and the compute rasteriser each draw into a target of their own, and `resolve`
 //! merges the two.
 
+mod wipe;
+
 use std::sync::Arc;
 
 use ash::vk::{AttachmentLoadOp, Format, ImageUsageFlags};
 use glam::UVec2;
 
+use self::wipe::Wipe;
 use super::frame::{Common, Plan};
 use super::interaction::Interaction;
 use super::options::{Overlay, Raster, View};
@@ -85,6 +88,8 @@ pub struct Visibility {
     /// The corner of the targets that this frame fills.
     size: UVec2,
     has_occlusion: bool,
+    is_ground_rastered: bool,
+    wipe: Wipe,
     tally: Buffer,
     /// The far blades and then organs that the draws are left with, if they are sifted.
     sifted: Buffer,
@@ -98,6 +103,8 @@ impl Visibility {
             targets,
             size: UVec2::ZERO,
             has_occlusion: false,
+            is_ground_rastered: false,
+            wipe: Wipe::new(device)?,
             tally: Buffer::new(device, "tally", size_of::<Tally>())?,
             sifted: Buffer::new(device, "sifted", 0)?,
             occluders: Kernel::new(&shaders::VISIBILITY_OCCLUDERS_COMP),
@@ -127,8 +134,24 @@ impl Visibility {
         &self.tally
     }
 
+    /// Whether the terrain goes to the compute rasteriser.
+    pub fn is_ground_rastered(&self) -> bool {
+        self.is_ground_rastered
+    }
+
     /// Readies the targets, and makes room for `sifted` blades and organs.
-    pub fn open(&mut self, commands: &mut Commands, plan: &Plan, sifted: u32) -> Result<()> {
+    pub fn open(
+        &mut self,
+        commands: &mut Commands,
+        plan: &Plan,
+        handover_px: f32,
+        sifted: u32,
+    ) -> Result<()> {
+        /// So wide a hand-over means that the GPU's own rasteriser is weak.
+        const WEAK_FROM_PX: f32 = 16.0;
+        // An engine's depth shares the compute rasteriser's buffer, where it would hide the beds that water needs.
+        self.is_ground_rastered =
+            handover_px >= WEAK_FROM_PX && plan.embedding.terrain && plan.embedding.depth.is_none();
         (self.size, self.has_occlusion) = (plan.frame.size_px, plan.frame.has_occlusion != 0);
         commands.fit(&mut self.sifted, sifted as usize * size_of::<u32>())?;
         let Targets {
@@ -139,7 +162,13 @@ impl Visibility {
             depth,
             ..
         } = &self.targets;
-        if drawn_depth.take_is_new() {
+        let is_new = drawn_depth.take_is_new();
+        self.wipe.open(
+            commands,
+            self.is_ground_rastered.then_some(self.size),
+            is_new,
+        )?;
+        if is_new {
             [drawn_ids, ids, depth]
                 .iter()
                 .for_each(|image| commands.initialize(image));
@@ -160,6 +189,7 @@ impl Visibility {
     pub fn draw(
         &self,
         commands: &mut Commands,
+        common: &Common,
         is_first: bool,
         draws: impl FnOnce(&mut Commands) -> Result<()>,
     ) -> Result<()> {
@@ -170,13 +200,16 @@ impl Visibility {
                 (depth, DepthTarget, DepthTarget),
             ]);
         }
-        let load = if is_first {
+        let load = if is_first && !self.wipe.suffices() {
             AttachmentLoadOp::CLEAR
         } else {
             AttachmentLoadOp::LOAD
         };
         commands.pass(c"draws", |commands| {
-            commands.render(targets, self.size, load, draws)
+            commands.render(targets, self.size, load, |commands| {
+                self.wipe.draw(commands, common)?;
+                draws(commands)
+            })
         })
     }
 
@@ -258,7 +291,6 @@ impl Visibility {
         commands: &mut Commands,
         common: &Common,
         interaction: &Interaction,
-        is_ground_rastered: bool,
     ) -> Result<()> {
         let Targets {
             rastered,
@@ -266,6 +298,7 @@ impl Visibility {
             depth,
             ..
         } = &self.targets;
+        self.wipe.forget(commands);
         commands.barrier(&[
             (rastered, ComputeWrite, ComputeWrite),
             (ids, ComputeRead, ComputeWrite),
@@ -274,7 +307,7 @@ impl Visibility {
         commands.pass_over(
             c"resolve",
             &self.resolve,
-            &[is_ground_rastered.into()],
+            &[self.is_ground_rastered.into()],
             &[self, common, interaction],
             self.size,
         )?;
@@ -292,6 +325,7 @@ impl Bindings for Visibility {
         Some(match binding {
             Binding::DrawnIds => self.targets.drawn_ids.descriptor(),
             Binding::DrawnDepth => self.targets.drawn_depth.descriptor(),
+            Binding::DrawnTiles => self.wipe.descriptor(),
             Binding::Rastered => self.targets.rastered.descriptor(),
             Binding::Occluders => self.targets.occluders.descriptor(),
             Binding::Tally => self.tally.descriptor(),
