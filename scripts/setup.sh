@@ -81,6 +81,8 @@ use_tools_vulkan() {
     export VK_LAYER_PATH=$tools/share/vulkan/explicit_layer.d
     VK_DRIVER_FILES=${VK_DRIVER_FILES:-$(echo "$tools"/share/vulkan/icd.d/lvp_icd.*.json)}
     export VK_DRIVER_FILES
+    # Runs that give Sward a cache of their own still share the compiled shaders.
+    export MESA_SHADER_CACHE_DIR=${MESA_SHADER_CACHE_DIR:-$cache/mesa}
 }
 
 # Makes sure of the glslc that `--shaders` runs: the user's choice, the SDK's, the tools' or Debian's.

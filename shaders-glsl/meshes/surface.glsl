@@ -225,7 +225,8 @@ Surface mesh_surface(uint id, ivec2 pixel, vec3 position, inout float cover, ino
     uvec3 motions = uvec3(f.a.motion, f.b.motion, f.c.motion) & 0xffffu;
     ledge_species = max(motions.x, max(motions.y, motions.z)) & 31u;
     uvec3 kinds = is_volume ? uvec3(f.a.normal_material, f.b.normal_material, f.c.normal_material) >> 24 : uvec3(f.instance.material);
-    uvec3 looks = stow(is_model ? surface.albedo : tint, is_model ? surface.transmittance : vec3(color_openness.r, grass, 0.0));
+    // A model's colours and a rock's share their room.
+    uvec3 looks = is_model ? stow(surface.albedo, surface.transmittance) : stow(tint, vec3(color_openness.r, grass, 0.0));
     uvec3 normals = stow(surface.normal, footing.normal);
 
     MaterialMix mixed = EMPTY_MIX;
@@ -236,25 +237,24 @@ Surface mesh_surface(uint id, ivec2 pixel, vec3 position, inout float cover, ino
     }
     if (!is_model || foot > 0.0) apply_material(covered, mixed);
 
-    vec3 color, more;
-    unstow(looks, color, more);
+    vec3 weathering_grass;
+    unstow(looks, surface.albedo, surface.transmittance);
+    unstow(looks, tint, weathering_grass);
     unstow(normals, surface.normal, footing.normal);
-    grass = is_model ? 0.0 : more.y;
+    grass = is_model ? 0.0 : weathering_grass.y;
     vec3 of_ground = max(foot, grass) > 0.0 ? ground_tint(position.xz) : vec3(1.0);
-    covered.albedo *= mix(is_model ? vec3(1.0) : color, of_ground, max(foot, grass));
+    covered.albedo *= mix(is_model ? vec3(1.0) : tint, of_ground, max(foot, grass));
     if (is_model) {
-        surface.albedo = mix(color, covered.albedo, foot * foot);
-        surface.transmittance = more;
+        surface.albedo = mix(surface.albedo, covered.albedo, foot * foot);
         return surface;
     }
-    covered.transmittance = vec3(0.0);
     float footprint_m = footprint_at(position);
     add_grain(covered, kinds.x, surface.normal, footprint_m);
     if (!is_volume) return covered;
 
     // Weathering is for walls: it fades in from 32 to 60 degrees of slope.
     const vec2 WALL_COSINE = vec2(0.5, 0.85);
-    weather(covered, more.x, (1.0 - foot) * fade_out(WALL_COSINE.x, WALL_COSINE.y, abs(surface.normal.y)), footprint_m);
+    weather(covered, weathering_grass.x, (1.0 - foot) * fade_out(WALL_COSINE.x, WALL_COSINE.y, abs(surface.normal.y)), footprint_m);
     // A bump that turned a face from the eye would mirror the sky.
     const float MIN_FACING_COSINE = 0.2;
     vec3 to_eye = direction_to_viewer(position);

@@ -52,7 +52,7 @@ float organ_fill(Organ organ) { return organ_trait(organ, 0); }
 float organ_taper(Organ organ) { return (organ.part & PART_IS_CUT) != 0u ? 0.0 : organ_trait(organ, 1); }
 float organ_ruffle(Organ organ) { return organ_trait(organ, 2); }
 float organ_age(Organ organ) { return organ.traits >> 24 == 255u ? 1.0 : organ_trait(organ, 3); }
-vec2 organ_span(Organ organ) { return vec2(organ.span & 0xffffu, organ.span >> 16) / 65535.0; }
+vec2 organ_span(Organ organ) { return unpackUnorm2x16(organ.span); }
 float organ_layer(Organ organ) { return float(bitfieldExtract(organ.part, int(PART_INDEX_BITS), int(PART_INDEX_BITS))); }
 
 struct OrganShape {
@@ -118,7 +118,7 @@ OrganShape shape_of(Plant plant, Organ organ, uint segments) {
 
     // It lengthens about its middle, and flutter grows with the square of the way along its outline.
     vec3 longer = (organ.a + organ.b + organ.c) * (gains.y - 1.0), flutter = flutter_of(plant, organ, frame.wind);
-    vec2 span = unpackUnorm2x16(organ.span);
+    vec2 span = organ_span(organ);
     float run = span.y - span.x;
     vec3 first = (longer + flutter * (2.0 * span.x * run)) / 3.0, more = flutter * (run * run / 3.0);
     shape.base = turned(shape.stance, organ.base - 0.5 * longer + flutter * square(span.x));
