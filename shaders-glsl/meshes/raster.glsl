@@ -17,8 +17,8 @@ layout(constant_id = 0) const bool DRAWS_BLOCKS = false;
 layout(binding = BIND_BLOCKS) buffer Blocks { uvec2 blocks[]; };
 
 // The largest bounding boxes for one lane and for one group, in pixels.
-const int SMALL_AREA = 48;
-const int MIDDLING_AREA = 768;
+const int SMALL_AREA = 16;
+const int MIDDLING_AREA = 384;
 const int BLOCK_SIDE = 48;
 
 struct Corner {

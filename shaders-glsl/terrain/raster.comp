@@ -18,9 +18,9 @@ layout(binding = BIND_GROUND_BLOCKS) buffer GroundBlocks {
 };
 
 // The largest bounding box for one lane, in pixels.
-const int SMALL_AREA = 96;
+const int SMALL_AREA = 48;
 const int BLOCK_SIDE = 48;
-const uint TEAM = 16u;
+const uint TEAM = 8u;
 
 struct Triangle {
     vec4 a, b, c;

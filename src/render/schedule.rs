@@ -5,7 +5,7 @@
 //!   upload tables and new ground          terrain; sky and shadows, when stale
 //!   marks, trample and canopy             wide blades: indexed draws; near thin ones: compute
 //!   place, cull and pose blades  -ring->  depth pyramid; meshes and far blades that it leaves
-//!   indirect arguments            slot    resolve, shade, lamps, water, mist, particles
+//!   arguments; plants' shadows    slot    resolve, shade, lamps, water, mist, particles
 //!                                         anti-alias, lens, shutter, bloom, tone map, overlays
 //! ```
 //!
@@ -252,6 +252,10 @@ impl Features {
             }
             grass.finalize(commands, ground)?;
         }
+        // Here they fill the waits of the other queue, but they must follow any clipping there.
+        if !self.meshes.clips_blades() {
+            plants.cast_shadows(commands, &self.common, grass)?;
+        }
 
         commands.barrier(&[(grass.counters(), ComputeWrite, TransferRead)]);
         commands.copy(grass.counters(), readback);
@@ -318,7 +322,9 @@ impl Features {
         self.sky.record(commands, plan, common)?;
         terrain.cast_shadows(commands, common)?;
         meshes.cull_and_cast_shadows(commands, self.ground(), grass, plants)?;
-        plants.cast_shadows(commands, common, grass)?;
+        if meshes.clips_blades() {
+            plants.cast_shadows(commands, common, grass)?;
+        }
         self.embed.occlude(commands, plan, self.surfaces())?;
 
         let (is_sifted, inputs): (_, Inputs) =

@@ -160,6 +160,11 @@ impl Meshes {
         !self.scenery.is_empty()
     }
 
+    /// Whether the graphics queue will cut short some of the blades and plants.
+    pub fn clips_blades(&self) -> bool {
+        self.any() && self.clips_blades
+    }
+
     /// The impostors that the picture has room for, or `None` if no mesh pass runs.
     pub fn impostor_capacity(&self) -> Option<u32> {
         self.any().then_some(self.frame.impostor_capacities.x)

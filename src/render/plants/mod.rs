@@ -40,6 +40,7 @@ struct Slot {
     plants: Buffer,
     instances: Buffer,
     arguments: Buffer,
+    maps: Buffer,
 }
 
 pub struct Plants {
@@ -53,8 +54,6 @@ pub struct Plants {
     ring: Ring<Slot>,
     /// Only the compute queue touches them.
     jobs: Buffer,
-    /// Only the graphics queue touches them.
-    maps: Buffer,
     leaf_grid: LeafGrid,
     pipelines: Pipelines,
 }
@@ -67,6 +66,7 @@ impl Plants {
             Ok(Slot {
                 plants: buffer("plants", 0)?,
                 instances: buffer("organ instances", 0)?,
+                maps: buffer("plants' shadow maps", 0)?,
                 arguments: buffer(
                     "organs' indirect arguments",
                     (shaders::ORGAN_BINS as usize + 2) * size_of::<Arguments>(),
@@ -83,7 +83,6 @@ impl Plants {
             tile_table: Table::new(device, "plant tiles")?,
             ring,
             jobs: Buffer::new(device, "organ jobs", 0)?,
-            maps: Buffer::new(device, "plants' shadow maps", 0)?,
             leaf_grid: LeafGrid::new(device)?,
             pipelines: Pipelines::new(device)?,
         })
@@ -196,7 +195,7 @@ impl Plants {
             &mut self.jobs,
             frame.job_capacity as usize * size_of::<UVec2>(),
         )?;
-        commands.fit(&mut self.maps, texels * size_of::<f32>())?;
+        commands.fit(&mut slot.maps, texels * size_of::<f32>())?;
         self.leaf_grid.open(commands, plan, frame.grid_side)?;
         self.specimens.upload(commands)?;
         self.uniform.upload(commands, plan)?;
@@ -218,7 +217,7 @@ impl Bindings for Plants {
             Binding::OrganInstances => self.ring.instances.descriptor(),
             Binding::OrganArguments => self.ring.arguments.descriptor(),
             Binding::OrganJobs => self.jobs.descriptor(),
-            Binding::PlantMaps => self.maps.descriptor(),
+            Binding::PlantMaps => self.ring.maps.descriptor(),
             _ => return (self.leaf_grid.get(binding)).or_else(|| self.specimens.get(binding)),
         })
     }

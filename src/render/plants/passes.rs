@@ -1,16 +1,16 @@
 //! The plants' passes, with their barriers.
 //!
 //! ```text
-//! compute    place -> expand -> finalize -> skylight
-//! graphics   shadow maps; wide organs: indexed draws; thin organs: compute rasteriser
+//! compute    place -> expand -> finalize -> skylight, shadow maps
+//! graphics   wide organs: indexed draws; thin organs: compute rasteriser
 //! ```
 
 use std::sync::Arc;
 
 use ash::vk;
 
-use super::Plants;
-use crate::gpu::Access::{ComputeRead, ComputeWrite, TransferWrite};
+use super::{Plants, Slot};
+use crate::gpu::Access::{ComputeRead, ComputeWrite, IndirectRead, TransferWrite};
 use crate::gpu::shaders::{
     self, Arguments, BIN_FAR_HARDWARE, BIN_NEAR_HARDWARE, JOB_ORGANS, ORGAN_COLUMNS,
     ORGAN_FAR_SEGMENTS, ORGAN_SEGMENTS, PLACE_GROUP,
@@ -126,6 +126,7 @@ impl Plants {
         self.leaf_grid.light(commands, name, inputs)
     }
 
+    /// On either queue.
     pub fn cast_shadows(
         &self,
         commands: &mut Commands,
@@ -135,17 +136,29 @@ impl Plants {
         if self.uniform.map_side == 0 {
             return Ok(());
         }
+        let Slot {
+            plants,
+            instances,
+            arguments,
+            maps,
+        } = &*self.ring;
         commands.pass(c"grass_shadows", |commands| {
-            commands.barrier(&[(&self.maps, ComputeRead, TransferWrite)]);
-            commands.zero(&self.maps);
-            commands.barrier(&[(&self.maps, TransferWrite, ComputeWrite)]);
+            commands.barrier(&[
+                (maps, ComputeRead, TransferWrite),
+                (arguments, ComputeWrite, IndirectRead),
+                (plants, ComputeWrite, ComputeRead),
+                (instances, ComputeWrite, ComputeRead),
+                (grass.counters(), ComputeWrite, ComputeRead),
+            ]);
+            commands.zero(maps);
+            commands.barrier(&[(maps, TransferWrite, ComputeWrite)]);
             for bin in [shaders::BIN_LARGE_CASTERS, shaders::BIN_SMALL_CASTERS] {
                 commands.bind_kernel(&self.pipelines.shadows, &[bin], &[self, grass, common])?;
-                commands.dispatch_indirect(&self.ring.arguments, arguments_of(bin));
+                commands.dispatch_indirect(arguments, arguments_of(bin));
             }
             Ok(())
         })?;
-        commands.barrier(&[(&self.maps, ComputeWrite, ComputeRead)]);
+        commands.barrier(&[(maps, ComputeWrite, ComputeRead)]);
         Ok(())
     }
 
