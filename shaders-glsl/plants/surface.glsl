@@ -105,20 +105,27 @@ float withering(OrganShape shape, OrganPoint point, float age, float dryness, fl
 // highlight into glints. Between its ribs, streaks of it yellow sooner than the rest.
 void apply_blemishes(inout Surface surface, OrganShape shape, OrganPoint point, vec2 offset, float age) {
     const vec2 REPEATS_PER_M = vec2(55.0, 24.0);  // across and along
-    const vec3 RUST = vec3(0.1, 0.07, 0.028);
+    const vec3 RUST = vec3(0.075, 0.055, 0.028);
     // The noise above which a leaf is specked when it is young, and how much lower that is when old.
-    const float CLEAN = 0.78, PER_AGE = 0.27, SPECK_EDGE = 0.06;
+    const float CLEAN = 0.78, PER_AGE = 0.27, SPECK_EDGE = 0.025;
+    // A speck has a ragged edge, and a yellow halo this far round it.
+    const float RAGGED = 0.09, HALO_WIDTH = 0.09;
+    const vec3 HALO = vec3(0.7, 0.2, -0.1);
+    // How much its cells vary its colour, and how much they and its ribs tilt its surface.
+    const float CELLS = 0.3, CELL_TILT = 0.3, RIB_TILT = 0.45;
     const float MOTTLE = 1.0, CRUMPLE = 1.2, LEAST_RUFFLE = 0.15;
     const vec2 STREAKS_PER_M = vec2(22.0, 0.45);
     const vec3 STREAK = vec3(0.5, 0.3, 0.2);
     const float BROAD_STREAKS = 0.25;  // a broad leaf has this share of a grass's
     vec2 at_m = vec2(point.across * shape.organ.half_width_m, point.row.along * shape.organ.length_m);
-    vec3 noise = filtered_noise(offset + at_m * REPEATS_PER_M, REPEATS_PER_M.x * 2.0 * shape.organ.half_width_m / shape.width_px).rgb;
+    vec4 noise = filtered_noise(offset + at_m * REPEATS_PER_M, REPEATS_PER_M.x * 2.0 * shape.organ.half_width_m / shape.width_px) - 0.5;
     float streak = filtered_noise(offset.yx + at_m * STREAKS_PER_M, STREAKS_PER_M.x * 2.0 * shape.organ.half_width_m / shape.width_px).a - 0.5;
     if ((shape.organ.part & PART_IS_CUT) != 0u) streak *= BROAD_STREAKS;
-    surface.albedo *= 1.0 + MOTTLE * (noise.g - 0.5) + STREAK * (streak * shape.relief * (0.6 + max(age, 0.0)));
-    surface.albedo = mix(surface.albedo, RUST, shape.relief * ramp(0.0, SPECK_EDGE, noise.r - CLEAN + PER_AGE * age));
-    surface.normal = normalize(surface.normal + (direction_of(point.row.half_side) * (noise.b - 0.5) + point.row.tangent * (noise.g - 0.5)) * (CRUMPLE * shape.relief * sqrt(max(organ_ruffle(shape.organ), LEAST_RUFFLE))));
+    float specked = 0.5 + noise.r + RAGGED * noise.a - CLEAN + PER_AGE * age;
+    surface.albedo *= 1.0 + MOTTLE * noise.g + shape.relief * (CELLS * noise.a + STREAK * (streak * (0.6 + max(age, 0.0))) + HALO * ramp(-HALO_WIDTH, 0.0, specked));
+    surface.albedo = mix(surface.albedo, RUST, shape.relief * ramp(0.0, SPECK_EDGE, specked));
+    vec2 tilt = noise.bg * (CRUMPLE * sqrt(max(organ_ruffle(shape.organ), LEAST_RUFFLE))) + vec2(RIB_TILT * streak, CELL_TILT * noise.a);
+    surface.normal = normalize(surface.normal + (direction_of(point.row.half_side) * tilt.x + point.row.tangent * tilt.y) * shape.relief);
 }
 
 // Its shape and its motion. It is yet to be coloured.
