@@ -135,7 +135,7 @@ Surface organ_surface(Plant plant, OrganShape shape, OrganPoint point, vec3 posi
     Surface surface = plain_surface(position, UP, max(above_root.y - dot(plant.slope, above_root.xz), 0.0));
     vec3 rest = organ_center(shape, within(piece_of(shape), point.t));
     // The mean of n organs varies by about one's spread over the root of n.
-    const float AVERAGING_POWER = 0.573;
+    const float AVERAGING_POWER = 0.588;
     float whole = pow(min(organ.half_width_m * plant.scale / shape.half_width_m, 1.0), AVERAGING_POWER);
     build = OrganBuild(organ_form(organ), point.row.tangent, 0.0, 0.5, whole, shape.relief, level_vector(plant.root.xz) + rest + (position - point.row.center));
     Stance before = stance_of(plant, plant.previous_push);

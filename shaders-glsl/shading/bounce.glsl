@@ -73,7 +73,7 @@ Bounce plant_bounce(Canopy canopy, TwoStream streams, vec3 sunlight, vec3 skylig
     // What the leaves take from the sun, which falls on their sides even when it is level.
     const float LEVEL_RISE = 0.03;
     // In tufts, a leaf's own neighbours take the rest of what it scatters.
-    const float ESCAPING = 0.411;
+    const float ESCAPING = 0.384;
     vec3 caught = sunlight * (ESCAPING * of_sun * (saturate(sun_rise) + LEVEL_RISE) / PI);
     vec3 driven = 0.5 * caught * streams.scattering / (streams.extinctions.rgb * streams.extinctions.rgb - square(of_sun));
     vec3 driven_down = driven * (DIFFUSE_EXTINCTION + of_sun);

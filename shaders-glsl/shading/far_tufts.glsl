@@ -45,7 +45,7 @@ Tufts tufts_in(Canopy canopy, vec3 ground_normal, vec3 to_eye, float footprint_m
     // The pattern repeats after so many heights of the plants, and is this much taller than wide.
     const float PERIOD_HEIGHTS = 14.0, UPRIGHT = 1.3;
     // The contrast of tufts and of single plants, each in any stand and in an uneven one; and that of their heads.
-    const vec2 TUFTS = vec2(0.02, 0.115), PLANTS = vec2(0.088, 0.17);
+    const vec2 TUFTS = vec2(0.05, 0.06), PLANTS = vec2(0.12, 0.115);
     const float HEADS = 0.55;
     // Tussocks come in over this unevenness, which a crop lacks, and multiply the colour by this.
     const vec2 RANK_UNEVEN = vec2(0.35, 0.6);

@@ -55,7 +55,7 @@ Penetration penetration_to(Hit hit, Shadows shadows, bool is_sunlit) {
     if (of_plants > 0.0) {
         // Extinctions for each unit of leaf area: of the sky, and of the sun by the leaves within a few texels,
         // which a shadow map misses.
-        const float OF_SKY = 0.59, UNMAPPED = 0.0576;
+        const float OF_SKY = 0.605, UNMAPPED = 0.0576;
         // Fibres pass most of the sun on, and so fill this much of their shadows on each other.
         const float FIBRE_FILL = 0.55;
         float leaf_area = among_plants(hit, shadows.overhead, leaves.upwards, of_plants);
@@ -72,12 +72,15 @@ Penetration penetration_to(Hit hit, Shadows shadows, bool is_sunlit) {
 float own_light(Hit hit) {
     // What rises through the top of the canopy, between these multiples of its height, gets back this much of the rest.
     const vec2 CLEAR_TOPS = vec2(0.735, 1.335);
-    const float CLEAR_SHARE = 0.235;
+    const float CLEAR_SHARE = 0.238;
     if (!hit.is_plant) return 1.0;
     // With the sun behind the eye, the leaves that are seen are the lit ones, which coarse maps cannot tell.
     // This multiplies what it keeps there.
     const float HOT_OWN = 0.8;
     float own = hit.organ.whole * mix(HOT_OWN * hit.organ.whole, 1.0, hot_spot(hit.to_eye));
+    // Against the sun, lit leaves stand out from shaded ones even where both are thin, and it gets back this much.
+    const float BACKLIT_OWN = 0.105;
+    own = mix(own, 1.0, BACKLIT_OWN * saturate(-dot(hit.to_eye, frame.sun)));
     return mix(own, 1.0, CLEAR_SHARE * ramp(CLEAR_TOPS.x, CLEAR_TOPS.y, hit.surface.height_m / (hit.canopy.top_m + 0.01)));
 }
 

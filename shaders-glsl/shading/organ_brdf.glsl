@@ -8,7 +8,7 @@
 // The share of the light that the cuticle lets in to the leaf.
 const float UNDER_CUTICLE = 0.93;
 // Its highlight, as a share of a smooth one's. A leaf's ribs hide some of it.
-const float CUTICLE_SHINE = 0.612;
+const float CUTICLE_SHINE = 0.497;
 
 // Either face reflects what falls on it, and passes on what falls on the other. Both are Lambertian.
 vec3 leaf_diffuse(Surface surface) {
@@ -24,7 +24,7 @@ vec4 mean_leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {
     // Bends and twists within a pixel add this to the roughness, and this much of it hides a grazing highlight.
     const float BENDS = 0.0673, MASKING = 0.58;
     // The share of it that gets past their neighbours, as the brightest highlights graze the canopy.
-    const float MEAN_SHINE = 0.142;
+    const float MEAN_SHINE = 0.145;
     const float LEAST_SINE = 0.1;
     vec2 along = vec2(dot(tangent, frame.sun), dot(tangent, to_eye));
     vec2 across = sqrt(max(1.0 - along * along, square(LEAST_SINE)));
@@ -43,7 +43,7 @@ vec4 mean_leaf_response(Surface surface, vec3 tangent, vec3 to_eye) {
 vec3 leaf_response(Surface surface, OrganBuild build, vec3 to_eye) {
     vec4 mean = mean_leaf_response(surface, build.tangent, to_eye);
     // One glint would light the whole width of a leaf that stands for many, so it is left out over these shares.
-    const vec2 GLINTING = vec2(0.25, 0.5);
+    const vec2 GLINTING = vec2(0.231, 0.382);
     return mix(mean.rgb, leaf_diffuse(surface), build.whole)
          + mix(mean.w, cuticle_specular(surface, to_eye), build.whole * ramp(GLINTING.x, GLINTING.y, build.whole));
 }
@@ -51,7 +51,7 @@ vec3 leaf_response(Surface surface, OrganBuild build, vec3 to_eye) {
 // The mean of `sky_response` over leaves that face every way.
 vec3 mean_sky_response(Surface surface, vec3 to_eye) {
     // The mean normal of the leaves that are seen is this long, and they mirror this share of the sky.
-    const float FACING = 0.7, SHEEN = 0.0133;
+    const float FACING = 0.7, SHEEN = 0.015;
     vec3 front = ambient_light(to_eye * FACING);
     return surface.albedo * front + surface.transmittance * ambient_light(-to_eye * FACING) + (SHEEN + DEW_SKY * surface.dew) * light.from_above;
 }

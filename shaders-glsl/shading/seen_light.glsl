@@ -34,7 +34,7 @@ vec2 site_prominence(Canopy canopy, vec3 to_eye, float footprint_m) {
     const float REACH_PX = 1.5, REACH_TOPS = 1.33;
     // The powers of the two ratios of height. A tall tuft shows its own shaded side.
     const vec2 OWN = vec2(-0.34, -0.245);
-    const float SUNWARD = 1.65;
+    const float SUNWARD = 1.68;
     vec2 sunward = canopy.plants.site.point + frame.sun.xz * max(REACH_PX * footprint_m, REACH_TOPS * canopy.top_m);
     float own = site_stature(canopy.dominant, canopy.plants.site);
     float behind = site_stature(canopy.dominant, site_at(sunward, canopy.plants.site.filter_m));
@@ -52,13 +52,13 @@ Penetration seen_penetration(Canopy canopy, TwoStream streams, vec3 ground_norma
     // Tall clumps stand in the light, and short ones in their shade.
     const float HEIGHT_CONTRAST = 2.6;  // doublings of the leaf area overhead, from an average clump to one of no height
     // From above, the eye sees down among plants to leaves that are this much more shaded than the mean.
-    const float OVERHEAD_SHADING = 0.828;
+    const float OVERHEAD_SHADING = 0.816;
     // The skylight's leaf area among plants, as a multiple of the mean.
-    const float SKY_CLUMPING = 2.08;
+    const float SKY_CLUMPING = 1.62;
     // Their tufts' tops stand in the open. This multiplies a level sun and one overhead, and this much of
     // that is lost in the hot spot, where all that is seen is lit anyway.
-    const vec2 TUFT_SUNLIGHT = vec2(1.17, 0.975);
-    const float HOT_LOSS = 0.682;
+    const vec2 TUFT_SUNLIGHT = vec2(1.23, 0.975);
+    const float HOT_LOSS = 0.662;
     float sun_rise = dot(frame.sun, ground_normal);
     float of_plants = plant_part(canopy);
     // For sun (x), and for sky and bounced light (y).

@@ -21,9 +21,9 @@ struct Shadows {
 // not, as it would be, where that share passes its own threshold.
 float organ_sunlight(OrganBuild organ, float share) {
     // The edge's half width on a broad leaf, and the share of that sharpness that a thin one has.
-    const float SHARPEST_EDGE = 0.157, THIN_SHARPNESS = 0.304;
+    const float SHARPEST_EDGE = 0.155, THIN_SHARPNESS = 0.308;
     // The power of the share, under a level sun and one overhead, that makes up for the map's bias.
-    const vec2 POWERS = vec2(1.57, 0.581);
+    const vec2 POWERS = vec2(1.81, 0.591);
     float edge = mix(0.5, SHARPEST_EDGE, mix(THIN_SHARPNESS * organ.whole, 1.0, organ.relief));
     return ramp(-edge, edge, pow(share + 1e-9, within(POWERS, square(frame.sun.y))) - mix(edge, 1.0 - edge, organ.threshold));
 }

@@ -37,7 +37,11 @@ fn released_name(label: &'static str) -> &'static str {
 /// The timestamps of one command buffer.
 pub(super) struct Profiler {
     pool: Owned<vk::QueryPool>,
-    names: Vec<&'static CStr>,
+    /// Each pass, with the queries of its start and its end.
+    spans: Vec<(&'static CStr, [u32; 2])>,
+    stamp_count: u32,
+    /// Whether the last stamp ended a pass. It then starts the next one too, since each costs the GPU a microsecond or so.
+    has_just_ended: bool,
 }
 
 impl Profiler {
@@ -51,7 +55,9 @@ impl Profiler {
         let pool = unsafe { Owned::new(device, name, device.raw.create_query_pool(&info, None)?) };
         Ok(Self {
             pool,
-            names: Vec::with_capacity(Self::MAX_PASSES),
+            spans: Vec::with_capacity(Self::MAX_PASSES),
+            stamp_count: 0,
+            has_just_ended: false,
         })
     }
 
@@ -59,7 +65,8 @@ impl Profiler {
     /// `commands` must be recording, outside any render pass, and the last recording must have
     /// finished.
     pub unsafe fn reset(&mut self, commands: vk::CommandBuffer) {
-        self.names.clear();
+        self.spans.clear();
+        (self.stamp_count, self.has_just_ended) = (0, false);
         // SAFETY: the caller's promise.
         unsafe {
             self.pool.device.raw.cmd_reset_query_pool(
@@ -71,7 +78,12 @@ impl Profiler {
         }
     }
 
-    /// Stamps the start of a pass, and returns the query for its end.
+    /// Notes that work which belongs to no pass may have been recorded since the last.
+    pub fn interrupt(&mut self) {
+        self.has_just_ended = false;
+    }
+
+    /// Starts a pass, and returns its index.
     ///
     /// # Safety
     /// `commands` must be the buffer that was last given to [`Self::reset`], and still recording.
@@ -79,19 +91,30 @@ impl Profiler {
         &mut self,
         commands: vk::CommandBuffer,
         name: &'static CStr,
-    ) -> Option<u32> {
-        (self.pool.device.clock.is_some() && self.names.len() < Self::MAX_PASSES).then(|| {
-            let query = 2 * self.names.len() as u32;
-            self.names.push(name);
-            // SAFETY: the caller's promise, and this query is unused.
-            unsafe { self.stamp(commands, query) };
-            query + 1
+    ) -> Option<usize> {
+        (self.pool.device.clock.is_some() && self.spans.len() < Self::MAX_PASSES).then(|| {
+            if !std::mem::take(&mut self.has_just_ended) {
+                // SAFETY: the caller's promise.
+                unsafe { self.stamp(commands) };
+            }
+            self.spans.push((name, [self.stamp_count - 1; 2]));
+            self.spans.len() - 1
         })
     }
 
     /// # Safety
-    /// As for [`Self::begin`], which must have given `query`. Each query is stamped once.
-    pub unsafe fn stamp(&self, commands: vk::CommandBuffer, query: u32) {
+    /// As for [`Self::begin`], which must have given `pass`. Each pass is ended once.
+    pub unsafe fn end(&mut self, commands: vk::CommandBuffer, pass: usize) {
+        (self.spans[pass].1[1], self.has_just_ended) = (self.stamp_count, true);
+        // SAFETY: the caller's promise.
+        unsafe { self.stamp(commands) };
+    }
+
+    /// # Safety
+    /// As for [`Self::begin`].
+    unsafe fn stamp(&mut self, commands: vk::CommandBuffer) {
+        let query = self.stamp_count;
+        self.stamp_count += 1;
         let stage = vk::PipelineStageFlags2::ALL_COMMANDS;
         // SAFETY: the caller's promise.
         unsafe {
@@ -105,11 +128,11 @@ impl Profiler {
     /// Appends the passes of the last recording, which must have finished.
     pub fn read(&self, passes: &mut Vec<PassTime>) -> Result<()> {
         let device = &self.pool.device;
-        let Some(clock) = device.clock.as_ref().filter(|_| !self.names.is_empty()) else {
+        let Some(clock) = device.clock.as_ref().filter(|_| !self.spans.is_empty()) else {
             return Ok(());
         };
         let mut ticks = [0u64; 2 * Self::MAX_PASSES];
-        let ticks = &mut ticks[..2 * self.names.len()];
+        let ticks = &mut ticks[..self.stamp_count as usize];
         // SAFETY: these queries were written, and `ticks` has room for them.
         match unsafe {
             device.raw.get_query_pool_results(
@@ -126,18 +149,16 @@ impl Profiler {
             |stamp| clock.ticks(stamp) as f64 * f64::from(device.limits.timestamp_period) * 1e-6;
         // Room for the busiest frame, so that it does not allocate when it comes.
         passes.reserve(Self::MAX_PASSES);
-        passes.extend(
-            self.names
-                .iter()
-                .zip(ticks.chunks(2))
-                .map(|(label, ticks)| (label.to_str().unwrap_or_default(), ticks))
-                .map(|(label, ticks)| PassTime {
-                    name: released_name(label),
-                    label,
-                    begin_ms: ms(ticks[0]),
-                    end_ms: ms(ticks[1]),
-                }),
-        );
+        passes.extend(self.spans.iter().map(|&(label, queries)| {
+            let label = label.to_str().unwrap_or_default();
+            let [begin_ms, end_ms] = queries.map(|query| ms(ticks[query as usize]));
+            PassTime {
+                name: released_name(label),
+                label,
+                begin_ms,
+                end_ms,
+            }
+        }));
         Ok(())
     }
 }

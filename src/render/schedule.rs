@@ -34,7 +34,7 @@ use super::post::{self, Post};
 use super::shading::{self, Shading, Surfaces};
 use super::sky::Sky;
 use super::terrain::{Materials, Terrain};
-use super::visibility::{self, Visibility};
+use super::visibility::{self, GroundPass, Visibility};
 use super::water::Water;
 use crate::gpu::Access::*;
 use crate::gpu::{self, Buffer, Commands, Device, Everything, Inputs, Retired};
@@ -226,6 +226,8 @@ impl Features {
             self.grass.upload(commands, plan)?;
             self.plants.upload(commands, plan)?;
             self.meshes.upload(commands, plan, self.grass.frame())?;
+            let handover_px = self.grass.frame().handover_px;
+            (self.visibility).upload(commands, plan, handover_px, self.meshes.any())?;
             self.shading.upload(commands, plan)?;
             self.lamps.upload(commands, plan)?;
             self.water.upload(commands, plan)?;
@@ -251,6 +253,9 @@ impl Features {
                 plants.expand(commands, &self.common, grass)?;
             }
             grass.finalize(commands, ground)?;
+        }
+        if self.visibility.ground_pass() == GroundPass::EarlyRaster {
+            (self.terrain).raster(commands, &self.common, &self.visibility)?;
         }
         // Here they fill the waits of the other queue, but they must follow any clipping there.
         if !self.meshes.clips_blades() {
@@ -280,12 +285,11 @@ impl Features {
             commands.barrier(&[(&Everything, Anything, Anything)]);
         }
         self.meshes.send(commands)?;
-        let grass = self.grass.frame();
         let sifted = match self.grass.is_sifted(plan) {
-            true => grass.far_capacity + self.plants.capacity(),
+            true => self.grass.frame().far_capacity + self.plants.capacity(),
             false => 0,
         };
-        (self.visibility).open(commands, plan, grass.handover_px, sifted)?;
+        self.visibility.open(commands, plan, sifted)?;
         self.find_visible(commands, plan)?;
         self.make_picture(commands, plan, is_embedded.then_some(&self.embed))?;
         self.visibility.read_back(commands, tally);
@@ -307,17 +311,16 @@ impl Features {
             meshes,
             ..
         } = self;
-        let is_ground_rastered = visibility.is_ground_rastered();
-        if is_ground_rastered {
-            terrain.raster(commands, common, visibility)?;
-        } else {
-            // First, since it leaves the shader cores to the next frame's tile pass.
-            visibility.draw(commands, common, true, |commands| {
+        // First, since the draw leaves the shader cores to the next frame's tile pass.
+        match visibility.ground_pass() {
+            GroundPass::Draw => visibility.draw(commands, common, true, |commands| {
                 match plan.embedding.terrain {
                     true => terrain.draw(commands, common),
                     false => Ok(()),
                 }
-            })?;
+            })?,
+            GroundPass::Raster => terrain.raster(commands, common, visibility)?,
+            GroundPass::EarlyRaster => {}
         }
         self.sky.record(commands, plan, common)?;
         terrain.cast_shadows(commands, common)?;
@@ -342,7 +345,8 @@ impl Features {
                     .map(drop)
             })?;
         }
-        visibility.draw(commands, common, is_ground_rastered, |commands| {
+        let is_first = visibility.ground_pass().is_rastered();
+        visibility.draw(commands, common, is_first, |commands| {
             meshes.draw(commands, common)?;
             if plants.any() {
                 plants.draw(commands, common, grass, (visibility, is_sifted))?;

@@ -79,7 +79,7 @@ table! {
         #[schemars(range(min = 0.0, max = 1.0))]
         bloom: f32 = 0.04,
         /// Blades narrower than this many pixels go to the compute rasteriser, and wider ones to
-        /// the indexed draws.
+        /// the indexed draws. From 16, the terrain goes to the first too.
         #[schemars(range(min = 0.0, max = 64.0))]
         handover_width: f32 = 16.0,
         /// Whether a `handover_width` that is left at 16 gives way to the one that was fastest on this GPU.

@@ -12,13 +12,17 @@ fn docs() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("docs")
 }
 
+fn link_to(table: &Table) -> String {
+    format!("[{}](#{})", table.name, table.name.to_lowercase())
+}
+
 /// What a key takes, in words. Adds the tables that it links to to `tables`.
 fn takes(kind: &'static Kind, tables: &mut Vec<&'static Table>) -> String {
     let mut link = |table: &'static Table| {
         if !tables.iter().any(|it| it.name == table.name) {
             tables.push(table);
         }
-        format!("[{}](#{})", table.name, table.name.to_lowercase())
+        link_to(table)
     };
     let limits = kind.limits();
     match kind {
@@ -47,7 +51,7 @@ fn takes(kind: &'static Kind, tables: &mut Vec<&'static Table>) -> String {
 fn reference() -> String {
     let (mut tables, mut text) = (Vec::new(), String::new());
     takes(keys::scene(), &mut tables);
-    let mut done = 0;
+    let (mut done, mut explained) = (0, Vec::new());
     while let Some(&table) = tables.get(done) {
         done += 1;
         text += &format!("\n### {}\n\n{}\n\n", table.name, table.doc);
@@ -65,7 +69,13 @@ fn reference() -> String {
                 key.doc
             );
             if let Kind::Choice(words) = &key.kind {
-                text.extend(words.iter().map(|it| format!(" `{}`: {}", it.name, it.doc)));
+                let meanings =
+                    String::from_iter(words.iter().map(|it| format!(" `{}`: {}", it.name, it.doc)));
+                match explained.iter().find(|(said, _)| *said == meanings) {
+                    Some((_, link)) => text += &format!(" Each is described under {link}."),
+                    None => text += &meanings,
+                }
+                explained.push((meanings, link_to(table)));
             }
             assert!(
                 !key.doc.is_empty(),

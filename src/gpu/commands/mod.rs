@@ -71,6 +71,7 @@ impl Recorder {
     /// # Safety
     /// `raw` must be recording, outside any render pass.
     pub unsafe fn resume(&mut self, raw: vk::CommandBuffer) -> Commands<'_> {
+        self.profiler.interrupt();
         Commands {
             raw,
             recorder: self,
@@ -152,11 +153,11 @@ impl Commands<'_> {
             };
         }
         // SAFETY: the profiler was reset in this buffer.
-        let end = unsafe { self.recorder.profiler.begin(self.raw, name) };
+        let timed = unsafe { self.recorder.profiler.begin(self.raw, name) };
         body(self)?;
-        if let Some(query) = end {
-            // SAFETY: `begin` gave this query.
-            unsafe { self.recorder.profiler.stamp(self.raw, query) };
+        if let Some(pass) = timed {
+            // SAFETY: `begin` gave this pass.
+            unsafe { self.recorder.profiler.end(self.raw, pass) };
         }
         if let Some(debug) = &self.device().debug {
             // SAFETY: the label was opened above.

@@ -104,6 +104,7 @@ impl Terrain {
     pub fn upload(&mut self, commands: &mut Commands, plan: &Plan) -> Result<()> {
         self.uniform.upload(commands, plan)?;
         self.materials.upload(commands, plan)?;
+        self.rasteriser.turn_to(plan);
         self.patch_table.upload(commands, plan, &self.patches)
     }
 

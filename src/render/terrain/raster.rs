@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::gpu::Access::{ComputeRead, ComputeWrite, TransferWrite};
 use crate::gpu::shaders::{self, Binding, GROUND_BLOCK_CAPACITY, GROUP_SIDE, PATCH_CELLS};
 use crate::gpu::{Buffer, Commands, Device, Inputs, Kernel, Result};
+use crate::render::frame::{Plan, Ring};
 use crate::render::visibility::Visibility;
 
 /// The size of the queue's count, and of each of its entries.
@@ -12,7 +13,8 @@ const ENTRY_BYTES: usize = size_of::<[u32; 2]>();
 
 pub struct Rasteriser {
     kernel: Kernel,
-    blocks: Buffer,
+    /// Either queue may draw a frame's terrain, so each ring slot has its own.
+    blocks: Ring<Buffer>,
 }
 
 impl Rasteriser {
@@ -20,8 +22,12 @@ impl Rasteriser {
         let bytes = (1 + GROUND_BLOCK_CAPACITY as usize) * ENTRY_BYTES;
         Ok(Self {
             kernel: Kernel::new(&shaders::TERRAIN_RASTER_COMP),
-            blocks: Buffer::new(device, "ground blocks", bytes)?,
+            blocks: Ring::new(|slot| Buffer::new(device, &format!("{slot} ground blocks"), bytes))?,
         })
+    }
+
+    pub fn turn_to(&mut self, plan: &Plan) {
+        self.blocks.turn_to(plan);
     }
 
     pub fn record(
@@ -33,7 +39,7 @@ impl Rasteriser {
     ) -> Result<()> {
         /// Enough to fill any GPU; teams loop over the rest of the blocks.
         const BLOCK_GROUPS: u32 = 4096;
-        let (blocks, rastered) = (&self.blocks, visibility.rastered());
+        let (blocks, rastered) = (&*self.blocks, visibility.rastered());
         let queue = (Binding::GroundBlocks, blocks.descriptor());
         let inputs: Inputs = &[&inputs, visibility, &queue];
         commands.barrier(&[(blocks, ComputeRead, TransferWrite)]);

@@ -38,6 +38,9 @@ pub struct Targets {
     drawn_depth: Image,
     /// The compute rasteriser's depth and id, 64 bits a pixel.
     rastered: Buffer,
+    /// Takes turns with that while the compute queue writes the next frame's.
+    other_rastered: Option<Buffer>,
+    is_zeroed: bool,
     /// The depth pyramid.
     occluders: Buffer,
     ids: Image,
@@ -68,6 +71,8 @@ impl Targets {
             drawn_ids: Image::new(device, "drawn ids", drawn_ids)?,
             drawn_depth: Image::new(device, "drawn depth", drawn_depth)?,
             rastered: Buffer::new(device, "rastered depth and ids", pixels * size_of::<u64>())?,
+            other_rastered: None,
+            is_zeroed: false,
             occluders: Buffer::new(device, "occluders", tiles * size_of::<f32>())?,
             ids: Image::new(
                 device,
@@ -83,12 +88,29 @@ impl Targets {
     }
 }
 
+/// How the terrain gets into the buffer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum GroundPass {
+    /// Through the hardware.
+    Draw,
+    /// Through a compute rasteriser.
+    Raster,
+    /// The same on the compute queue, where it fills the waits of the meshes' many short passes. It takes a second target.
+    EarlyRaster,
+}
+
+impl GroundPass {
+    pub fn is_rastered(self) -> bool {
+        self != Self::Draw
+    }
+}
+
 pub struct Visibility {
     targets: Targets,
     /// The corner of the targets that this frame fills.
     size: UVec2,
     has_occlusion: bool,
-    is_ground_rastered: bool,
+    ground_pass: GroundPass,
     wipe: Wipe,
     tally: Buffer,
     /// The far blades and then organs that the draws are left with, if they are sifted.
@@ -103,7 +125,7 @@ impl Visibility {
             targets,
             size: UVec2::ZERO,
             has_occlusion: false,
-            is_ground_rastered: false,
+            ground_pass: GroundPass::Draw,
             wipe: Wipe::new(device)?,
             tally: Buffer::new(device, "tally", size_of::<Tally>())?,
             sifted: Buffer::new(device, "sifted", 0)?,
@@ -134,30 +156,62 @@ impl Visibility {
         &self.tally
     }
 
-    /// Whether the terrain goes to the compute rasteriser.
-    pub fn is_ground_rastered(&self) -> bool {
-        self.is_ground_rastered
+    pub fn ground_pass(&self) -> GroundPass {
+        self.ground_pass
     }
 
-    /// Readies the targets, and makes room for `sifted` blades and organs.
-    pub fn open(
+    /// On the compute queue, readies the compute rasteriser's target, and chooses how the terrain is drawn.
+    pub fn upload(
         &mut self,
         commands: &mut Commands,
         plan: &Plan,
         handover_px: f32,
-        sifted: u32,
+        has_meshes: bool,
     ) -> Result<()> {
         /// So wide a hand-over means that the GPU's own rasteriser is weak.
         const WEAK_FROM_PX: f32 = 16.0;
         // An engine's depth shares the compute rasteriser's buffer, where it would hide the beds that water needs.
-        self.is_ground_rastered =
+        let is_rastered =
             handover_px >= WEAK_FROM_PX && plan.embedding.terrain && plan.embedding.depth.is_none();
+        self.ground_pass = match (is_rastered, has_meshes) {
+            (false, _) => GroundPass::Draw,
+            (true, false) => GroundPass::Raster,
+            (true, true) => GroundPass::EarlyRaster,
+        };
+        let Targets {
+            rastered,
+            other_rastered,
+            is_zeroed,
+            ..
+        } = &mut self.targets;
+        if !std::mem::replace(is_zeroed, true) {
+            commands.zero(rastered);
+        }
+        if self.ground_pass == GroundPass::EarlyRaster {
+            let other = match other_rastered {
+                Some(other) => other,
+                None => {
+                    let other = Buffer::new(
+                        commands.device(),
+                        "other rastered depth and ids",
+                        rastered.size() as usize,
+                    )?;
+                    commands.zero(&other);
+                    other_rastered.insert(other)
+                }
+            };
+            std::mem::swap(rastered, other);
+        }
+        Ok(())
+    }
+
+    /// Readies the other targets, and makes room for `sifted` blades and organs.
+    pub fn open(&mut self, commands: &mut Commands, plan: &Plan, sifted: u32) -> Result<()> {
         (self.size, self.has_occlusion) = (plan.frame.size_px, plan.frame.has_occlusion != 0);
         commands.fit(&mut self.sifted, sifted as usize * size_of::<u32>())?;
         let Targets {
             drawn_ids,
             drawn_depth,
-            rastered,
             ids,
             depth,
             ..
@@ -165,18 +219,14 @@ impl Visibility {
         let is_new = drawn_depth.take_is_new();
         self.wipe.open(
             commands,
-            self.is_ground_rastered.then_some(self.size),
+            self.ground_pass.is_rastered().then_some(self.size),
             is_new,
         )?;
         if is_new {
             [drawn_ids, ids, depth]
                 .iter()
                 .for_each(|image| commands.initialize(image));
-            commands.zero(rastered);
-            commands.barrier(&[
-                (rastered, TransferWrite, ComputeWrite),
-                (drawn_depth, Nothing, ComputeRead),
-            ]);
+            commands.barrier(&[(drawn_depth, Nothing, ComputeRead)]);
         }
         commands.barrier(&[(&self.tally, Anything, TransferWrite)]);
         commands.zero(&self.tally);
@@ -307,7 +357,7 @@ impl Visibility {
         commands.pass_over(
             c"resolve",
             &self.resolve,
-            &[self.is_ground_rastered.into()],
+            &[self.ground_pass.is_rastered().into()],
             &[self, common, interaction],
             self.size,
         )?;
