@@ -19,21 +19,28 @@ Edges edges_at(vec4 a, vec4 b, vec4 c, vec2 point) {
 // Negative if it faces the eye. `point` is any, and best near it.
 float winding_of(vec4 a, vec4 b, vec4 c, vec2 point) { return dot(edges_at(a, b, c, point).weights, vec3(a.w, b.w, c.w)); }
 
-// From the centre of the pixel `first`, and positive inside. Two triangles may round the edge that they share
-// differently, so each is grown a little, and no pixel falls between them.
+// From the centre of the pixel `first`, and positive inside.
 Edges inward_edges(vec4 a, vec4 b, vec4 c, float winding, ivec2 first) {
-    const float OVERLAP_PX = 0.004;
     Edges edges = edges_at(a, b, c, vec2(first) + 0.5);
-    return Edges(edges.weights * sign(winding) + OVERLAP_PX * (abs(edges.per_px[0]) + abs(edges.per_px[1])), edges.per_px * sign(winding));
+    return Edges(edges.weights * sign(winding), edges.per_px * sign(winding));
 }
 
-vec3 weights_at(Edges edges, vec2 offset_px) { return edges.weights + edges.per_px[0] * offset_px.x + edges.per_px[1] * offset_px.y; }
+// Two triangles may round the edge that they share differently, so they overlap a little, and no pixel falls between them.
+bool is_inside(Edges edges, vec3 weights) {
+    const float OVERLAP_PX = 0.004;
+    return all(greaterThanEqual(weights, -OVERLAP_PX * (abs(edges.per_px[0]) + abs(edges.per_px[1]))));
+}
 
-bool is_inside(vec3 weights) { return min(weights.x, min(weights.y, weights.z)) >= 0.0; }
+// Whether it covers the pixel at an offset from their first. If so, `weights` are those of a point within it.
+bool covers(Edges edges, vec2 offset_px, out vec3 weights) {
+    vec3 there = edges.weights + edges.per_px[0] * offset_px.x + edges.per_px[1] * offset_px.y;
+    weights = max(there, 0.0);
+    return is_inside(edges, there);
+}
 
 // Whether the square of pixels that starts at their first lies wholly outside one of them.
 bool misses_square(Edges edges, int side) {
-    return !is_inside(edges.weights + (max(edges.per_px[0], 0.0) + max(edges.per_px[1], 0.0)) * float(side));
+    return !is_inside(edges, edges.weights + (max(edges.per_px[0], 0.0) + max(edges.per_px[1], 0.0)) * float(side));
 }
 
 // Grows a box round the part of an edge that lies beyond the near plane, bar its second end.

@@ -88,8 +88,8 @@ Edges edges_of(Triangle t, ivec2 first) { return inward_edges(t.a.at, t.b.at, t.
 void draw_box(Triangle triangle, ivec2 low, ivec2 size, uint lane, uint lanes) {
     Edges edges = edges_of(triangle, low);
     for (Walk walk = start_walk(size, lane, lanes); is_walking(walk); take_step(walk)) {
-        vec3 weights = weights_at(edges, walk.place);
-        if (is_inside(weights)) draw_pixel(triangle, low + ivec2(walk.place), weights);
+        vec3 weights;
+        if (covers(edges, walk.place, weights)) draw_pixel(triangle, low + ivec2(walk.place), weights);
     }
 }
 

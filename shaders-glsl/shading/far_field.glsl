@@ -167,11 +167,23 @@ Foliage foliage_at(vec3 position, vec3 ground_normal, Canopy canopy, vec2 of_sit
     return Foliage(direct / total + dew_response(leaf, to_eye), ambient, leaf.albedo + leaf.transmittance, clump, prominence);
 }
 
+// A few stand-ins are a poor mean of the tips that a grazing ray sees. These multiply their sun (x) and sky (y), as fitted
+// to a path tracer. `toward_sun` is the cosine of the angle between the ways to the eye and to the sun.
+vec2 grazing_gains(float view_rise, float toward_sun) {
+    const vec2 GRAZING_RISE = vec2(0.09, 0.18);
+    const float SUN_BESIDE = 1.18, SUN_BEHIND = 0.91, SUN_AHEAD = 0.869, SUN_OVERHEAD = 0.856, SKY = 0.81;
+    float sun = mix(SUN_BESIDE, toward_sun > 0.0 ? SUN_BEHIND : SUN_AHEAD, square(toward_sun)) * mix(SUN_OVERHEAD, 1.0, dot(frame.sun.xz, frame.sun.xz));
+    return mix(vec2(sun, SKY), vec2(1.0), smoothstep(GRAZING_RISE.x, GRAZING_RISE.y, view_rise));
+}
+
 // The canopy's radiance. `sunlight` and `skylight` are what hills, clouds and taller plants leave.
 vec3 far_field(Foliage foliage, vec3 ground_normal, Canopy canopy, vec3 to_eye, vec3 sunlight, vec3 skylight) {
     float sun_rise = dot(frame.sun, ground_normal);
     TwoStream streams = two_stream(canopy, sun_rise);
     Penetration seen = seen_penetration(canopy, streams, ground_normal, to_eye, foliage.prominence);
+    vec2 gains = mix(vec2(1.0), grazing_gains(dot(to_eye, ground_normal), dot(to_eye, frame.sun)), plant_part(canopy));
+    sunlight *= gains.x;
+    skylight *= gains.y;
     Bounce bounce = canopy_bounce(canopy, streams, seen, sunlight, skylight, sun_rise);
     vec3 radiance = foliage.sun_response * sunlight * seen.sun
                   + max(foliage.sky_response * (skylight * seen.sky) + foliage.scattering * (0.5 * (bounce.down + bounce.up)), 0.0);

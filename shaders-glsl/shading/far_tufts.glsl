@@ -25,16 +25,7 @@ vec3 slice_relief(vec2 point, vec2 to_eye, float rise, int level, vec2 period_m,
     return vec3(relief.xy, ramp(-EDGE, EDGE, rank) * (1.0 - TOP_LOSS * up) * saturate(DEPTH - DEPTH_SPREAD * relief.x));
 }
 
-// The far field's few stand-ins are a poor mean of the tips that a grazing ray sees. These multiply their sun (x) and sky (y),
-// as fitted to a path tracer. `toward_sun` is the cosine of the angle between the ways to the eye and to the sun.
-vec2 grazing_gains(float view_rise, float toward_sun) {
-    const vec2 GRAZING_RISE = vec2(0.09, 0.18);
-    const float SUN_BESIDE = 1.18, SUN_BEHIND = 0.91, SUN_AHEAD = 0.869, SUN_OVERHEAD = 0.856, SKY = 0.81;
-    float sun = mix(SUN_BESIDE, toward_sun > 0.0 ? SUN_BEHIND : SUN_AHEAD, square(toward_sun)) * mix(1.0, SUN_OVERHEAD, square(frame.sun.y));
-    return mix(vec2(sun, SKY), vec2(1.0), smoothstep(GRAZING_RISE.x, GRAZING_RISE.y, view_rise));
-}
-
-// What multiplies the far field of plants.
+// What multiplies the far field of plants. The first three average to 1.
 struct Tufts {
     float sun;
     float sky;
@@ -92,7 +83,6 @@ Tufts tufts_in(Canopy canopy, vec3 ground_normal, vec3 to_eye, float footprint_m
     vec3 gains = 1.0 + clamp(vec3(contrast * (1.0 - BACKLIT_LOSS * saturate(-dot(to_eye, frame.sun))), contrast * IN_SKY, HEADS * uneven * relief.y), -0.8, 0.8);
     float rank = saturate(relief.z) * ramp(RANK_UNEVEN.x, RANK_UNEVEN.y, uneven) * fade_out(RANK_FOOTPRINT.x, RANK_FOOTPRINT.y, footprint_m / height_m)
                * fade_out(0.0, 0.5 * FLAT_LEAN, length(canopy.laid));
-    gains.xy *= grazing_gains(rise, dot(to_eye, frame.sun));
     return Tufts(gains.x, gains.y, gains.z, mix(vec3(1.0), RANK_TINT, rank));
 }
 

@@ -45,8 +45,8 @@ void draw_block(Triangle t, ivec2 low, uint lane, uint lanes) {
     Edges edges = inward_edges(t.a, t.b, t.c, -1.0, low);
     if (misses_square(edges, BLOCK_SIDE)) return;
     for (Walk walk = start_walk(min(t.high - low, BLOCK_SIDE), lane, lanes); is_walking(walk); take_step(walk)) {
-        vec3 weights = weights_at(edges, walk.place);
-        if (!is_inside(weights)) continue;
+        vec3 weights;
+        if (!covers(edges, walk.place, weights)) continue;
         vec2 zw = mat3x2(t.a.zw, t.b.zw, t.c.zw) * weights;
         ivec2 pixel = low + ivec2(walk.place);
         float depth = zw.x / zw.y;
