@@ -27,7 +27,7 @@ Edges inward_edges(vec4 a, vec4 b, vec4 c, float winding, ivec2 first) {
 
 // Two triangles may round the edge that they share differently, so they overlap a little, and no pixel falls between them.
 bool is_inside(Edges edges, vec3 weights) {
-    const float OVERLAP_PX = 0.004;
+    const float OVERLAP_PX = 0.0015;
     return all(greaterThanEqual(weights, -OVERLAP_PX * (abs(edges.per_px[0]) + abs(edges.per_px[1]))));
 }
 
