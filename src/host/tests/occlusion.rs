@@ -78,3 +78,21 @@ fn blades_that_outnumber_the_pixels_take_no_room_and_look_the_same() {
     );
     check("difference", difference(&picture, &rig.picture()), ..2.0);
 }
+
+#[test]
+fn wide_blades_leave_no_depth_behind_and_the_ground_no_hole() {
+    // A mesh sends the terrain to the compute queue, and its two targets take turns.
+    for meshes in ["meshes=[]", "meshes=[{ position = [0, 0, 9] }]"] {
+        let mut rig = Rig::new(&["species.test.width=0.2", meshes]);
+        rig.resize(150, 90);
+        for _ in 0..2 {
+            rig.draw(&rig.view([0.0, 0.0], 0.2, 0.0, 0.0));
+            assert!(rig.stats().blades.hardware > 0);
+            rig.draw(&rig.view([0.0, 0.0], 40.0, 0.0, -70.0));
+            let mut points = rig.pixels().into_iter().map(|pixel| pixel.position);
+            assert!(points.all(|point| point.is_some_and(|it| it.y < 3.0)));
+            rig.draw(&rig.view([0.0, 0.0], 40.0, 0.0, 70.0));
+            assert!(rig.pixels().iter().all(|pixel| pixel.position.is_none()));
+        }
+    }
+}
