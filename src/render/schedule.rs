@@ -255,7 +255,7 @@ impl Features {
             grass.finalize(commands, ground)?;
         }
         if self.visibility.ground_pass() == GroundPass::EarlyRaster {
-            (self.terrain).raster(commands, &self.common, &self.visibility)?;
+            (self.terrain).raster(commands, &self.common, self.visibility.rastered())?;
         }
         // Here they fill the waits of the other queue, but they must follow any clipping there.
         if !self.meshes.clips_blades() {
@@ -319,7 +319,7 @@ impl Features {
                     false => Ok(()),
                 }
             })?,
-            GroundPass::Raster => terrain.raster(commands, common, visibility)?,
+            GroundPass::Raster => terrain.raster(commands, common, visibility.rastered())?,
             GroundPass::EarlyRaster => {}
         }
         self.sky.record(commands, plan, common)?;

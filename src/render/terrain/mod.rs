@@ -21,7 +21,6 @@ pub use self::materials::Materials;
 pub use self::patches::Node;
 use self::raster::Rasteriser;
 use super::frame::{Common, Plan, Table, Uniform};
-use super::visibility::Visibility;
 use crate::gpu::shaders::{self, Binding, Patch, TerrainFrame};
 use crate::gpu::{
     Bindings, Buffer, Commands, Descriptor, Device, DrawDesc, Pipeline, Result, Variants,
@@ -148,14 +147,14 @@ impl Terrain {
         &self,
         commands: &mut Commands,
         common: &Common,
-        visibility: &Visibility,
+        rastered: &Buffer,
     ) -> Result<()> {
         commands.pass(c"terrain", |commands| {
             (self.rasteriser).record(
                 commands,
                 self.patches.len() as u32,
                 &[self, common],
-                visibility,
+                rastered,
             )
         })
     }

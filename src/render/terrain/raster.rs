@@ -6,7 +6,6 @@ use crate::gpu::Access::{ComputeRead, ComputeWrite, TransferWrite};
 use crate::gpu::shaders::{self, Binding, GROUND_BLOCK_CAPACITY, GROUP_SIDE, PATCH_CELLS};
 use crate::gpu::{Buffer, Commands, Device, Inputs, Kernel, Result};
 use crate::render::frame::{Plan, Ring};
-use crate::render::visibility::Visibility;
 
 /// The size of the queue's count, and of each of its entries.
 const ENTRY_BYTES: usize = size_of::<[u32; 2]>();
@@ -35,13 +34,14 @@ impl Rasteriser {
         commands: &mut Commands,
         patch_count: u32,
         inputs: Inputs,
-        visibility: &Visibility,
+        rastered: &Buffer,
     ) -> Result<()> {
         /// Enough to fill any GPU; teams loop over the rest of the blocks.
         const BLOCK_GROUPS: u32 = 4096;
-        let (blocks, rastered) = (&*self.blocks, visibility.rastered());
+        let blocks = &*self.blocks;
+        let target = (Binding::Rastered, rastered.descriptor());
         let queue = (Binding::GroundBlocks, blocks.descriptor());
-        let inputs: Inputs = &[&inputs, visibility, &queue];
+        let inputs: Inputs = &[&inputs, &target, &queue];
         commands.barrier(&[(blocks, ComputeRead, TransferWrite)]);
         commands.zero_range(blocks, 0, ENTRY_BYTES as u64);
         commands.barrier(&[(blocks, TransferWrite, ComputeWrite)]);
